@@ -1,0 +1,4 @@
+packages: [packages/*, apps/*]
+engineStrict: true
+updateNotifier: false
+allowBuilds: { esbuild: false, pnpm: false }
