@@ -1,0 +1,17 @@
+export { type Checked, type CheckOptions, check, validate } from "./check.ts";
+export {
+  DOCUMENT_LIMITS,
+  type Document,
+  type ParseOptions,
+  parseDocument,
+  readDocument,
+} from "./document.ts";
+export {
+  formatPath,
+  formatProblem,
+  type Path,
+  type Problem,
+  ProblemError,
+  quote,
+} from "./problem.ts";
+export { didYouMean, nearest } from "./suggest.ts";

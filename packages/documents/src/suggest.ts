@@ -1,0 +1,27 @@
+import { distance } from "fastest-levenshtein";
+import { quote } from "./problem.ts";
+
+/** Longer text is no mistyped name, and comparing it would be slow. */
+const NAME_LENGTH_MAX = 100;
+
+/** The candidate that `name` most likely meant, if any is close. The first wins a tie. */
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  if (name.length > NAME_LENGTH_MAX) return undefined;
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - name.length) >= bestDistance) continue;
+    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    if (edits < bestDistance && edits < Math.max(name.length, candidate.length)) {
+      best = candidate;
+      bestDistance = edits;
+    }
+  }
+  return best;
+}
+
+/** ` Did you mean "gems"?`, to end a message with, or nothing if no candidate is close. */
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const match = nearest(name, candidates);
+  return match === undefined ? "" : ` Did you mean ${quote(match)}?`;
+}
