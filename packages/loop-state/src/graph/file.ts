@@ -1,0 +1,225 @@
+import {
+  check,
+  didYouMean,
+  type Path,
+  type Problem,
+  ProblemError,
+  quote,
+} from "@tickwork/documents";
+import * as z from "zod";
+import type { Model } from "./plan.ts";
+
+export const SCHEMAS = {
+  1: "loop-studio/graph",
+  2: "loop-studio/graph/2",
+  3: "loop-state/graph",
+} as const;
+
+export const ELEMENTS_MAX = 200_000;
+
+const LATER_FEATURES = [
+  "resource kinds",
+  "units and step length",
+  "timetables",
+  "Converter run rules",
+  "availability tables",
+];
+
+/** Absent and null both take the default. */
+function orElse<Value>(schema: z.ZodType<Value>, fallback: NoInfer<Value>): z.ZodType<Value> {
+  return schema.nullish().transform((value) => value ?? fallback);
+}
+
+/** Absent and null both mean none. */
+function orNone<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return schema.nullish().transform((value) => value ?? undefined);
+}
+
+const ACTIVATIONS = ["automatic", "onStart", "passive", "interactive"] as const;
+const MODES = z.enum(["pullAny", "pullAll", "pushAny", "pushAll"]);
+const IGNORED = orNone(z.unknown().transform(() => undefined));
+
+function schemasOf(extended: boolean) {
+  // Loop Studio's schemas ignore the fields that ours adds.
+  const ours = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> =>
+    extended ? orNone(schema) : IGNORED;
+  const actor = {
+    activation: orElse(z.enum(extended ? [...ACTIVATIONS, "repeat"] : ACTIVATIONS), "automatic"),
+    mode: orNone(MODES),
+    if: ours(z.string()),
+  };
+  return {
+    node: z.discriminatedUnion("kind", [
+      z.object({
+        kind: z.literal("pool"),
+        initial: orElse(z.number().min(0), 0),
+        capacity: orNone(z.number().min(0)),
+      }),
+      z.object({ kind: z.enum(["source", "converter", "drain", "end"]), ...actor }),
+      z.object({
+        kind: z.literal("gate"),
+        ...actor,
+        distribution: orElse(z.enum(["deterministic", "probabilistic"]), "deterministic"),
+        drawBy: ours(z.string()),
+      }),
+      z.object({ kind: z.literal("parameter"), value: z.number().catch(0) }),
+      z.object({ kind: z.literal("register"), expr: orElse(z.string(), "0") }),
+    ]),
+    edge: z.discriminatedUnion("kind", [
+      z.object({
+        kind: z.literal("resource"),
+        flow: orElse(z.string(), "1"),
+        transit: ours(z.int().min(1)),
+      }),
+      z.object({
+        kind: z.literal("state"),
+        mode: orElse(z.unknown(), "trigger"),
+        expr: orElse(z.string(), ""),
+        delay: orNone(z.unknown()),
+        timing: orNone(
+          z.unknown().transform((timing) => (timing === "phase0" ? undefined : timing)),
+        ),
+        when: orNone(z.unknown()),
+      }),
+    ]),
+  };
+}
+
+const FIELDS = { plain: schemasOf(false), extended: schemasOf(true) };
+
+export type NodeFields = z.output<typeof FIELDS.extended.node>;
+export type EdgeFields = z.output<typeof FIELDS.extended.edge>;
+export type Json = Record<string, unknown>;
+
+export interface FileNode {
+  readonly id: string;
+  readonly label: string;
+  readonly path: Path;
+  readonly fields: NodeFields;
+}
+
+export interface FileEdge {
+  readonly id: string;
+  readonly source: unknown;
+  readonly target: unknown;
+  readonly path: Path;
+  readonly fields: EdgeFields;
+}
+
+/** A graph file as it was given. Keys that mean nothing here are kept. */
+export interface GraphDocument {
+  readonly schema: string;
+  readonly nodes: readonly Json[];
+  readonly edges: readonly Json[];
+  readonly [key: string]: unknown;
+}
+
+export interface GraphFile {
+  readonly model: Model;
+  readonly document: GraphDocument;
+  /** In file order, less those at fault. */
+  readonly nodes: readonly FileNode[];
+  readonly edges: readonly FileEdge[];
+  readonly problems: readonly Problem[];
+}
+
+export function asObject(value: unknown): Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value)
+    ? (value as Json)
+    : {};
+}
+
+/** Checks the file's envelope, ids and fields, and fills in the defaults. */
+export function readGraphFile(json: unknown): GraphFile {
+  const model = modelOf(json);
+  const document = json as GraphDocument;
+  const schemas = model === 3 ? FIELDS.extended : FIELDS.plain;
+  const problems: Problem[] = [];
+
+  function readAll<Fields>(
+    key: "nodes" | "edges",
+    schema: z.ZodType<Fields>,
+    dataOf: (raw: Json) => Json,
+  ) {
+    const seen = new Set<string>();
+    return Array.from(document[key]).flatMap((item, index) => {
+      const raw = asObject(item);
+      const path = [key, index];
+      const id = typeof raw.id === "string" ? raw.id : "";
+      if (id === "" || seen.has(id)) {
+        const message = id ? `Two ${key} have the id ${quote(id)}.` : "An id is needed, as text.";
+        problems.push({ code: "bad-id", message, path: [...path, "id"] });
+      }
+      const isUsable = id !== "" && !seen.has(id);
+      seen.add(id);
+      if (raw !== item) return [];
+      const fields = check(schema, dataOf(raw), { path: [...path, "data"] });
+      if (fields.ok) return isUsable ? [{ id, raw, path, fields: fields.data }] : [];
+      for (const problem of fields.problems) {
+        problems.push({
+          ...problem,
+          message: id ? `${quote(id)}: ${problem.message}` : problem.message,
+        });
+      }
+      return [];
+    });
+  }
+
+  const nodes = readAll("nodes", schemas.node, nodeData).map(({ raw, ...node }) => {
+    const { label } = asObject(raw.data);
+    const { kind } = node.fields;
+    return {
+      ...node,
+      label: typeof label === "string" ? label : kind[0].toUpperCase() + kind.slice(1),
+    };
+  });
+  const edges = readAll("edges", schemas.edge, edgeData).map(({ raw, ...edge }) => ({
+    ...edge,
+    source: raw.source,
+    target: raw.target,
+  }));
+  return { model, document, nodes, edges, problems };
+}
+
+function nodeData(raw: Json): Json {
+  const data = asObject(raw.data);
+  return { ...data, kind: data.kind ?? raw.type };
+}
+
+/** `data` is read only if its `kind` names the edge's class. */
+function edgeData(raw: Json): Json {
+  const data = asObject(raw.data);
+  const onStateHandle = [raw.sourceHandle, raw.targetHandle].some(
+    (handle) => typeof handle === "string" && handle.startsWith("state"),
+  );
+  const kind = onStateHandle || data.kind === "state" ? "state" : "resource";
+  return data.kind === kind ? data : { kind };
+}
+
+function modelOf(json: unknown): Model {
+  const { schema, nodes, edges } = asObject(json);
+  const later = Number(
+    typeof schema === "string" && /^loop-studio\/graph\/(\d+)$/.exec(schema)?.[1],
+  );
+  if (later >= 3) {
+    const features = LATER_FEATURES[later - 3] ?? "features newer than availability tables";
+    const message = `This schema adds ${features}, which cannot be run here. Schemas up to "${SCHEMAS[2]}" can.`;
+    throw new ProblemError({ code: "later-schema", message, path: ["schema"] });
+  }
+  const names = Object.values<string>(SCHEMAS);
+  const model = names.indexOf(schema as string) + 1;
+  if (model === 0) {
+    const hint = typeof schema === "string" ? didYouMean(schema, names) : "";
+    const message = `This is not a graph: expected an object whose "schema" is one of ${names.map(quote).join(", ")}.${hint}`;
+    throw new ProblemError({ code: "not-a-graph", message, path: ["schema"] });
+  }
+  const problems = Object.entries({ nodes, edges }).flatMap(([key, list]): Problem[] => {
+    const path = [key];
+    if (!Array.isArray(list))
+      return [{ code: "not-a-graph", message: `Expected a list of ${key}.`, path }];
+    const message = `${list.length} ${key} are over the limit of ${ELEMENTS_MAX}.`;
+    return list.length > ELEMENTS_MAX ? [{ code: "too-large", message, path }] : [];
+  });
+  if (problems.length > 0) throw new ProblemError(problems);
+  return model as Model;
+}

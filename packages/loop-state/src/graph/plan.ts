@@ -1,0 +1,178 @@
+// A plan is a graph analysed once: every text parsed, every id resolved, every list in the order
+// that a step needs. The stepper walks it, and the kernel is generated from it.
+import type { Fault } from "../expression/evaluate.ts";
+import type { Comparison, Expression } from "../expression/syntax.ts";
+
+/** Amounts this small count as nothing. */
+export const EPSILON = 1e-9;
+
+/** 1 and 2 are Loop Studio's. 3 is ours, `loop-state/graph`. */
+export type Model = 1 | 2 | 3;
+
+interface Element {
+  readonly id: string;
+  /** Its place, in id order, among the plan's elements of its type. */
+  readonly index: number;
+}
+
+export interface Pool extends Element {
+  readonly kind: "pool";
+  readonly initial: number;
+  /** Infinity if uncapped. */
+  readonly capacity: number;
+}
+
+export interface Parameter extends Element {
+  readonly kind: "parameter";
+}
+
+/** A Register, or an expression that is read like one: an inline flow, an `if` or a metric. */
+export interface Formula {
+  readonly kind: "formula";
+  /** The id of the Register, or of the element that holds the expression. */
+  readonly id: string;
+  /** A fault here is one that no values can mend. */
+  body: Expression | Fault;
+  /** The Registers that it names. */
+  uses: readonly Formula[];
+}
+
+export type Activation = "automatic" | "onStart" | "passive" | "interactive" | "repeat";
+
+/** A node that can act: a Source, or a router (Gate, Converter, Drain or End). */
+export interface Actor extends Element {
+  readonly kind: "source" | "gate" | "converter" | "drain" | "end";
+  readonly activation: Activation;
+  /** `pushAll` or `pullAll`. */
+  readonly allOrNothing: boolean;
+  readonly probabilistic: boolean;
+  drawBy?: Pool;
+  condition?: Formula;
+  /** A `pushAll` Source with a dropped edge to another actor never pushes. */
+  jammed: boolean;
+  /** In input order: by source id, then edge id. */
+  readonly inputs: Edge[];
+  /** The inputs that come from Pools. */
+  readonly takes: Take[];
+  readonly outputs: Edge[];
+  readonly activators: Activator[];
+  readonly triggers: Trigger[];
+}
+
+export type Node = Pool | Parameter | Formula | Actor;
+
+/** A flow as its edge reads it: `all` and `percent` remain only where they are amounts. */
+export type Flow =
+  | { readonly kind: "constant"; readonly value: number }
+  | { readonly kind: "all" }
+  | { readonly kind: "percent"; readonly fraction: number }
+  | { readonly kind: "range"; readonly low: number; readonly high: number }
+  | { readonly kind: "dice"; readonly count: number; readonly sides: number }
+  | { readonly kind: "parameter"; readonly parameter: Parameter }
+  | { readonly kind: "formula"; readonly formula: Formula };
+
+/** A resource edge. */
+export interface Edge extends Element {
+  readonly from: Pool | Actor;
+  readonly to: Pool | Actor;
+  readonly flow: Flow;
+  /** Steps under way; 0 arrives at once. */
+  readonly transit: number;
+}
+
+export interface Take extends Edge {
+  readonly from: Pool;
+}
+
+export interface Trigger {
+  readonly mode: "trigger";
+  readonly id: string;
+  readonly from: Pool | Actor;
+  readonly to: Pool | Actor;
+  readonly delay: number;
+}
+
+export interface Activator {
+  readonly mode: "activator";
+  readonly id: string;
+  readonly from: Pool;
+  readonly to: Pool | Actor;
+  readonly comparison: Comparison;
+  /** The threshold is the Parameter, if any, plus the offset. Absent: never satisfied. */
+  readonly threshold?: { readonly parameter?: Parameter; readonly offset: number };
+}
+
+export interface Label {
+  readonly mode: "label";
+  readonly id: string;
+  /** A Pool in Phase 0; a router under `afterPull`. */
+  readonly from: Pool | Actor;
+  readonly to: Pool;
+  readonly operator: "+" | "-" | "=";
+  readonly operand: number | "source";
+}
+
+export type StateEdge = Trigger | Activator | Label;
+
+/** What takes part in a step's main pass, or in its `repeat` rounds. */
+export interface Stage {
+  readonly sources: readonly Actor[];
+  readonly routers: readonly Actor[];
+  /** The formulas that its flows and conditions need, each after those it names. */
+  readonly formulas: readonly Formula[];
+  readonly phase0Labels: readonly Label[];
+  readonly afterPullLabels: readonly Label[];
+}
+
+export interface Diagnostic {
+  readonly code: string;
+  /** An edge's id; for `router-cycle`, `gate-no-weight` and `if-value`, a node's. */
+  readonly id: string;
+  readonly message: string;
+}
+
+export interface Plan {
+  readonly model: Model;
+  readonly nodes: ReadonlyMap<string, Node>;
+  readonly pools: readonly Pool[];
+  readonly parameters: readonly Parameter[];
+  /** Each after those it names. */
+  readonly registers: readonly Formula[];
+  readonly actors: readonly Actor[];
+  readonly edges: readonly Edge[];
+  readonly stateEdges: readonly StateEdge[];
+  readonly main: Stage;
+  /** Absent if no node repeats. */
+  readonly round?: Stage;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function isActor(node: Node): node is Actor {
+  return node.kind !== "pool" && node.kind !== "parameter" && node.kind !== "formula";
+}
+
+export function isRouter(node: Node): node is Actor {
+  return isActor(node) && node.kind !== "source";
+}
+
+/** Gates and Converters pass resource on; Drains and Ends absorb it. */
+export function isRelay(node: Node): node is Actor & { kind: "gate" | "converter" } {
+  return node.kind === "gate" || node.kind === "converter";
+}
+
+export function awaitsTrigger(actor: Actor): boolean {
+  return actor.activation === "passive" || actor.activation === "interactive";
+}
+
+/** Whether the actor is active in every pass of its stage or in none; undefined if it varies. */
+export function fixedActivity(actor: Actor): boolean | undefined {
+  if (awaitsTrigger(actor)) return actor.triggers.length === 0 ? false : undefined;
+  const varies = actor.activation === "onStart" || actor.condition || actor.activators.length > 0;
+  return varies ? undefined : true;
+}
+
+/** Whether the flow is always above 0 or never; undefined if it varies. */
+export function fixedSign(flow: Flow): boolean | undefined {
+  if (flow.kind === "constant") return flow.value > 0;
+  return flow.kind === "dice" || (flow.kind === "range" && flow.low > 0) ? true : undefined;
+}

@@ -1,0 +1,99 @@
+import type { Tally } from "./tally.ts";
+
+export const STATISTICS = ["p10", "p50", "p90", "mean", "min", "max"] as const;
+
+export type Summary = Record<(typeof STATISTICS)[number], number>;
+
+/** The normal quantile of a two-sided 95% interval. */
+export const Z_95 = 1.959963984540054;
+
+export function countOf({ counts }: Tally): number {
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+/** The sample at this rank, from 0, in ascending order. */
+export function atRank({ values, counts }: Tally, rank: number): number {
+  let entry = 0;
+  for (let seen = counts[0]; seen <= rank && entry + 1 < values.length; seen += counts[entry])
+    entry++;
+  return values[entry];
+}
+
+/** Interpolates between the two samples around the quantile. */
+export function quantileOf(tally: Tally, n: number, q: number): number {
+  const position = (n - 1) * q;
+  const rank = Math.floor(position);
+  const below = atRank(tally, rank);
+  return below + (position - rank) * (atRank(tally, rank + 1) - below);
+}
+
+/** The Neumaier sum of the samples in ascending order. */
+export function sumOf({ values, counts }: Tally): number {
+  let [whole, size] = [0, 0];
+  for (let entry = 0; entry < values.length; entry++) {
+    whole += values[entry] * counts[entry];
+    size += Number.isInteger(values[entry]) ? Math.abs(values[entry]) * counts[entry] : Infinity;
+  }
+  // Whole numbers of this size add up without rounding, in any order.
+  if (size <= Number.MAX_SAFE_INTEGER) return whole;
+
+  let [sum, lost] = [0, 0];
+  for (let entry = 0; entry < values.length; entry++) {
+    const value = values[entry];
+    for (let left = counts[entry]; left > 0; left--) {
+      const next = sum + value;
+      lost += Math.abs(sum) >= Math.abs(value) ? sum - next + value : value - next + sum;
+      sum = next;
+    }
+  }
+  return sum + lost;
+}
+
+export function summarize(tally: Tally): Summary {
+  const n = countOf(tally);
+  const { values } = tally;
+  const [p10, p50, p90] = [0.1, 0.5, 0.9].map((q) => quantileOf(tally, n, q));
+  return { p10, p50, p90, mean: sumOf(tally) / n, min: values[0], max: values[values.length - 1] };
+}
+
+/** Half the width of the mean's 95% interval, by the normal approximation. Null for one sample. */
+export function marginOf(tally: Tally, mean: number): number | null {
+  const n = countOf(tally);
+  const squares = tally.values.reduce(
+    (sum, value, i) => sum + tally.counts[i] * (value - mean) * (value - mean),
+    0,
+  );
+  return n > 1 ? Z_95 * Math.sqrt(squares / (n - 1) / n) : null;
+}
+
+export interface Histogram {
+  /** Bin i counts the samples from `start + i * width`, up to the next bin's start. */
+  readonly start: number;
+  readonly width: number;
+  readonly counts: readonly number[];
+}
+
+/** At most `bins` bins. Whole values get a whole width, so that no bin is empty by accident. */
+export function histogramOf(
+  values: ArrayLike<number>,
+  weights: ArrayLike<number>,
+  bins = 24,
+): Histogram {
+  const list = Array.from(values);
+  const start = list[0];
+  const span = list[list.length - 1] - start;
+  let width = span / bins || 1;
+  if (span > 0 && list.every(Number.isSafeInteger)) {
+    const grain = list.reduce((divisor, value) => greatestDivisor(divisor, value - start), 0);
+    width = grain * Math.ceil((span / grain + 1) / bins);
+  }
+  const counts = new Array<number>(Math.min(bins, Math.floor(span / width) + 1)).fill(0);
+  for (const [i, value] of list.entries()) {
+    counts[Math.min(counts.length - 1, Math.floor((value - start) / width))] += weights[i];
+  }
+  return { start, width, counts };
+}
+
+function greatestDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestDivisor(b, a % b);
+}
