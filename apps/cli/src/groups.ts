@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+
+interface Group {
+  readonly name: string;
+  readonly summary: string;
+  /** Only the group that is called is loaded, which keeps start-up short. */
+  readonly load: () => Promise<{ define(command: Command): void }>;
+}
+
+export const GROUPS: readonly Group[] = [
+  {
+    name: "loop",
+    summary: "run, simulate and analyse an economy",
+    load: () => import("./loop/index.ts"),
+  },
+  {
+    name: "examples",
+    summary: "copy the starter files into a folder",
+    load: () => import("./examples.ts"),
+  },
+];

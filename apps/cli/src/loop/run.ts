@@ -1,0 +1,131 @@
+import { type Effect, type Run, run, type StepReport } from "@tickwork/loop-state";
+import { type Command, Option } from "commander";
+import { CSV_OUTPUT, example, JSON_OUTPUT, OUT, SEED, STRICT } from "../shell/options.ts";
+import { type OutputOptions, present } from "../shell/output.ts";
+import { bold, type Cell, type Line, number, table } from "../shell/text.ts";
+import {
+  DEFAULTS,
+  Model,
+  type ModelOptions,
+  SET,
+  STEPS,
+  TRACK,
+  titlesOf,
+  trackedIds,
+} from "./model.ts";
+
+interface Options extends ModelOptions, OutputOptions {
+  readonly seed?: number;
+  readonly steps?: number;
+  readonly track?: string[];
+  readonly trace?: boolean;
+}
+
+export function defineRun(loop: Command): void {
+  loop
+    .command("run")
+    .description("make one run, and show the Pools and Registers at each step")
+    .argument("<file>", "the model")
+    .addOption(STEPS)
+    .addOption(SEED)
+    .addOption(SET)
+    .addOption(TRACK)
+    .addOption(
+      new Option("--trace", "also show what moved, fired and applied in each step").conflicts(
+        "csv",
+      ),
+    )
+    .addOption(STRICT)
+    .addOption(JSON_OUTPUT)
+    .addOption(CSV_OUTPUT)
+    .addOption(OUT)
+    .addHelpText(
+      "after",
+      example("loop run examples/loop/hard-pity.json --steps 7 --seed 729 --trace"),
+    )
+    .action(runOnce);
+}
+
+function runOnce(file: string, options: Options): void {
+  const model = new Model(file, options);
+  const { graph } = model;
+  const { settings } = graph;
+  const {
+    steps = settings.steps ?? DEFAULTS.steps,
+    seed = settings.seed ?? settings.baseSeed ?? 1,
+  } = options;
+  const nodes = [...graph.pools, ...graph.registers];
+  const ids = options.track
+    ? trackedIds(options.track, nodes, "Pool or Register")
+    : nodes.map(({ id }) => id);
+  const result = run(graph, { seed, steps, reports: options.trace });
+  model.diagnose(
+    result.diagnostics.map((found) => ({
+      ...found,
+      message: `${found.message} First at step ${found.step}.`,
+    })),
+  );
+
+  const titles = titlesOf(nodes);
+  const header = ["step", ...ids.map((id) => titles.get(id) ?? id)];
+  const columns = ids.map(
+    (id) => (Object.hasOwn(result.values, id) ? result.values : result.registers)[id],
+  );
+  const rows = (last: number): Cell[][] =>
+    Array.from({ length: last + 1 }, (_, step) => [step, ...columns.map((column) => column[step])]);
+  const shown = new Set(ids);
+  const only = <Value>(all: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(all).filter(([id]) => shown.has(id)));
+  present(options, {
+    json: () => ({
+      seed,
+      steps,
+      ...result,
+      values: only(result.values),
+      registers: only(result.registers),
+    }),
+    csv: () => [header, ...rows(steps)],
+    text: () => [
+      ...traceOf(result),
+      ...table(header, rows(result.endedAt ?? steps), []),
+      ...endingOf(result),
+    ],
+  });
+}
+
+function endingOf({ endedAt }: Run): Line[] {
+  return endedAt === null ? [] : ["", `The run ended at step ${number(endedAt)}.`];
+}
+
+function traceOf({ reports = [] }: Run): Line[] {
+  return reports.flatMap((report, index) => [
+    bold(`Step ${index + 1}`),
+    ...stepLines(report).map((line) => `  ${line}`),
+    "",
+  ]);
+}
+
+function stepLines({ events, arrivals = [], fired, stateEvents }: StepReport): string[] {
+  return [
+    ...events.map(
+      ({ edgeId, from, to, amount }) => `moved    ${from} -> ${to}: ${number(amount)} (${edgeId})`,
+    ),
+    ...arrivals.map(
+      ({ edgeId, from, to, amount }) => `arrived  ${from} -> ${to}: ${number(amount)} (${edgeId})`,
+    ),
+    `fired    ${fired.join(", ") || "nothing"}`,
+    ...stateEvents.flatMap(
+      ({ edgeId, from, to, effect }) => effectLine(effect, from, to)?.concat(` (${edgeId})`) ?? [],
+    ),
+  ];
+}
+
+function effectLine(effect: Effect, from: string, to: string): string | undefined {
+  if (effect.kind === "trigger")
+    return `pulsed   ${from} -> ${to}${effect.applied ? "" : ", to no effect"}`;
+  if (effect.kind === "activator")
+    return effect.satisfied ? undefined : `held     ${to}, by ${from}`;
+  if (effect.applied === false) return undefined;
+  const signed = (value: number): string => (value < 0 ? "" : "+") + number(value);
+  return `applied  ${to} ${signed(effect.delta)}${effect.clampAdjustment === 0 ? "" : `, clamped by ${signed(effect.clampAdjustment)}`}`;
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { GROUPS } from "./groups.ts";
+import { EXIT } from "./shell/exit.ts";
+import { VERSION } from "./version.ts";
+
+const program = new Command("tickwork")
+  .description("Runs a game's rules outside the game, with the same result on any machine.")
+  .version(VERSION)
+  .option("--debug", "show the stack trace of an error")
+  .exitOverride()
+  .addHelpText(
+    "after",
+    "\nExample:\n  tickwork examples\n  tickwork loop sim examples/loop/hard-pity.json",
+  );
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.stderr.write(`error: ${error.message}\n`);
+  process.exit(error.code === "EPIPE" ? process.exitCode : EXIT.environment);
+});
+
+try {
+  const called = process.argv.slice(2).find((word) => word !== "help" && !word.startsWith("-"));
+  for (const { name, summary, load } of GROUPS) {
+    const command = program.command(name).description(summary);
+    if (name === called) (await load()).define(command);
+  }
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
+  } else {
+    const { reportError } = await import("./shell/errors.ts");
+    process.exitCode = reportError(error, program.opts().debug === true);
+  }
+}

@@ -1,0 +1,71 @@
+import { type Batch, onThreads } from "@tickwork/batch";
+import { type Command, Option } from "commander";
+import { TASKS } from "../tasks.ts";
+import { WORKER } from "../worker-url.ts";
+import { Interrupted } from "./exit.ts";
+import { wholeNumber } from "./options.ts";
+import { bar, percent } from "./text.ts";
+
+export interface BatchOptions {
+  readonly threads?: number;
+}
+
+/** Adds the flags that say where a command's batches run. */
+export function addBatchOptions(command: Command): Command {
+  return command.addOption(
+    new Option(
+      "--threads <n>",
+      "worker threads; the result is the same (default: one for each core)",
+    ).argParser(wholeNumber(1, 256)),
+  );
+}
+
+export type RunBatch = (batch: Batch) => Promise<void>;
+
+/** Lends `work` a way to run batches, with progress on a terminal and Ctrl-C stopping the workers. */
+export async function withBatches<Result>(
+  { threads }: BatchOptions,
+  work: (run: RunBatch) => Promise<Result>,
+): Promise<Result> {
+  const executor = onThreads({ tasks: TASKS, worker: WORKER, threads });
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort(new Interrupted());
+  const progress = new Progress();
+  const onProgress = (done: number, count: number): void => {
+    // The first item runs on this thread and may be long. A listener would make Ctrl-C wait for it.
+    if (process.listenerCount("SIGINT", interrupt) === 0) process.on("SIGINT", interrupt);
+    progress.show(done / count);
+  };
+  try {
+    return await work((batch) => executor.run(batch, { signal: controller.signal, onProgress }));
+  } finally {
+    progress.clear();
+    await executor.close();
+    process.off("SIGINT", interrupt);
+  }
+}
+
+/** Runs a job of one batch, and gives its result. */
+export function runJob<Result>(
+  options: BatchOptions,
+  job: Batch & { result(): Result },
+): Promise<Result> {
+  return withBatches(options, (run) => run(job)).then(() => job.result());
+}
+
+/** A bar on stderr, for work on a terminal that takes over a second. */
+export class Progress {
+  private due = performance.now() + 1000;
+  private shown = false;
+
+  show(fraction: number): void {
+    if (!process.stderr.isTTY || performance.now() < this.due) return;
+    process.stderr.write(`\r${bar(fraction).padEnd(30, "·")} ${percent(fraction, 0)}\x1b[K`);
+    this.due = performance.now() + 100;
+    this.shown = true;
+  }
+
+  clear(): void {
+    if (this.shown) process.stderr.write("\r\x1b[K");
+  }
+}

@@ -1,0 +1,98 @@
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { DOCUMENT_LIMITS, type Document, ProblemError, parseDocument } from "@tickwork/documents";
+
+const MISTAKES: Record<string, string> = {
+  ENOENT: "There is no such file.",
+  ENOTDIR: "There is no such file.",
+  EISDIR: "This is a folder, not a file.",
+  EACCES: "There is no permission to read this file.",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "This is not UTF-8 text. Save it again as UTF-8.",
+};
+
+/** Turns a failure to read `file` into a problem, if the user can mend it. */
+export function readingError(error: unknown, file: string): unknown {
+  const message = MISTAKES[(error as NodeJS.ErrnoException).code ?? ""];
+  return message ? new ProblemError({ code: "unreadable", message, file }) : error;
+}
+
+/** Reads no more than the limit, even from a pipe or device whose size is unknown. */
+export function readBytes(file: string, limit: number = DOCUMENT_LIMITS.size): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(limit + 1);
+  let size = 0;
+  try {
+    const descriptor = openSync(file, "r");
+    for (let got = 1; got > 0 && size <= limit; size += got)
+      got = readSync(descriptor, bytes, size, bytes.length - size, null);
+    closeSync(descriptor);
+  } catch (error) {
+    throw readingError(error, file);
+  }
+  if (size <= limit) return Buffer.from(bytes.subarray(0, size));
+  throw new ProblemError({
+    code: "too-large",
+    message: `The file is over the limit of ${limit >> 20} MiB.`,
+    file,
+  });
+}
+
+export function readText(file: string, limit?: number): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readBytes(file, limit));
+  } catch (error) {
+    throw readingError(error, file);
+  }
+}
+
+export function readDocumentFile(file: string): Document {
+  return parseDocument(readText(file), { file });
+}
+
+/** For use before long work, so that its result has somewhere to go. */
+export function requireWritable(file: string): string {
+  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+  if (!isFolder(file) && isFolder(dirname(file))) return file;
+  const message = isFolder(file) ? MISTAKES.EISDIR : "The folder for this file does not exist.";
+  throw new ProblemError({ code: "unwritable", message, file });
+}
+
+/** Writes the file whole or not at all. A failure leaves the old file. */
+export function writeWhole(file: string, chunks: Iterable<string | Uint8Array>): void {
+  const old = statSync(requireWritable(file), { throwIfNoEntry: false });
+  const fill = (path: string): void => {
+    const descriptor = openSync(path, "w", old?.mode);
+    try {
+      for (const chunk of chunks) writeFileSync(descriptor, chunk);
+      if (path !== file) fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  };
+  if (old && !old.isFile()) {
+    fill(file);
+    return;
+  }
+  const target = old ? realpathSync(file) : file;
+  const draft = `${target}.${process.pid}.draft`;
+  // With a listener, Ctrl-C cannot end the process between the draft and its renaming.
+  const hold = (): void => {};
+  process.on("SIGINT", hold);
+  try {
+    fill(draft);
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+    process.off("SIGINT", hold);
+  }
+}

@@ -1,0 +1,57 @@
+import { stringify } from "csv-stringify/sync";
+import { writeWhole } from "./files.ts";
+import { type Cell, type Line, printable, renderLine } from "./text.ts";
+
+export interface OutputOptions {
+  readonly json?: boolean;
+  readonly csv?: boolean;
+  readonly out?: string;
+}
+
+/** A result in each of its forms. Only the one asked for is worked out. */
+export interface Views {
+  readonly text: () => Iterable<Line>;
+  readonly json: () => unknown;
+  /** The header, then the rows. */
+  readonly csv?: () => Iterable<readonly Cell[]>;
+}
+
+/** Sends a command's result to stdout, or to the file of `--out`. */
+export function present(options: OutputOptions, views: Views): void {
+  const chunks = render(options, views);
+  if (options.out !== undefined) writeWhole(options.out, chunks);
+  else for (const chunk of chunks) process.stdout.write(chunk);
+}
+
+function* render({ json, csv, out }: OutputOptions, views: Views): Iterable<string> {
+  if (json) {
+    yield `${JSON.stringify(views.json())}\n`;
+  } else if (csv && views.csv) {
+    for (const rows of inBlocks(views.csv())) yield csvOf(rows);
+  } else {
+    for (const lines of inBlocks(views.text()))
+      yield lines.map((line) => `${renderLine(line, out === undefined)}\n`).join("");
+  }
+}
+
+/** Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers. */
+export function csvOf(rows: (readonly Cell[])[]): string {
+  const guard = (value: string): string =>
+    /^[=+\-@\t\r＝＋－＠]/.test(value) ? `'${value}` : value;
+  return stringify(rows, { cast: { string: guard }, quoted_match: /[\r\n]/ });
+}
+
+function* inBlocks<Item>(items: Iterable<Item>): Iterable<Item[]> {
+  let block: Item[] = [];
+  for (const item of items) {
+    if (block.push(item) < 4096) continue;
+    yield block;
+    block = [];
+  }
+  if (block.length > 0) yield block;
+}
+
+/** A line for stderr. */
+export function note(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}

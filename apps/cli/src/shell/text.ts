@@ -1,0 +1,92 @@
+import { styleText } from "node:util";
+import stringWidth from "string-width";
+
+/** Shows control characters as escapes, so that a user's text cannot steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+/** A line with a style. Its text is made printable like any other. */
+export interface Styled {
+  readonly style: "bold" | "dim" | "red" | "green" | "yellow";
+  readonly text: string;
+}
+
+export type Line = string | Styled;
+
+export const bold = (text: string): Styled => ({ style: "bold", text });
+export const dim = (text: string): Styled => ({ style: "dim", text });
+
+/** `styleText` honours NO_COLOR, and leaves text plain unless stdout is a terminal. */
+export function renderLine(line: Line, styled: boolean): string {
+  if (typeof line === "string") return printable(line);
+  const text = printable(line.text);
+  return styled ? styleText(line.style, text, { stream: process.stdout }) : text;
+}
+
+/** A number for reading: grouped thousands, and about `digits` significant digits. */
+export function number(value: number, digits = 6): string {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return String(value);
+  if (size !== 0 && (size >= 1e15 || size < 1e-6))
+    return value.toExponential(digits - 1).replace(/\.?0+e/, "e");
+  const rounded = size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
+  return String(rounded).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+/** Never rounds to 0% or 100% what is not. */
+export function percent(fraction: number, decimals = 2): string {
+  const text = (100 * fraction).toFixed(decimals);
+  const least = 10 ** -decimals;
+  if (fraction > 0 && Number(text) === 0) return `<${least.toFixed(decimals)}%`;
+  return fraction < 1 && Number(text) === 100 ? `>${(100 - least).toFixed(decimals)}%` : `${text}%`;
+}
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${number(amount)} ${amount === 1 ? one : many}`;
+}
+
+/** A word as a shell needs it, for a command that the user is meant to paste. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export type Cell = string | number | null;
+
+/** Aligned columns under a header. Columns go right, except those listed in `left`. */
+export function table(
+  header: readonly string[],
+  rows: readonly (readonly Cell[])[],
+  left: readonly number[] = [0],
+): Line[] {
+  const show = (cell: Cell): string =>
+    typeof cell === "number" ? number(cell) : printable(cell ?? "-");
+  const texts = [header, ...rows].map((row) => row.map(show));
+  const widths = header.map((_, i) =>
+    texts.reduce((most, row) => Math.max(most, stringWidth(row[i] ?? "")), 0),
+  );
+  const [head, ...body] = texts.map((row) => {
+    const cells = row.map((text, i) => {
+      const gap = " ".repeat(widths[i] - stringWidth(text));
+      return left.includes(i) ? text + gap : gap + text;
+    });
+    return cells.join("  ").trimEnd();
+  });
+  return [bold(head), ...body];
+}
+
+/** One character for each height. Only a true 0 is blank. */
+export function sparkline(heights: readonly number[]): string {
+  const most = Math.max(...heights);
+  return heights
+    .map((height) => (height > 0 ? "▁▂▃▄▅▆▇█"[Math.round((7 * height) / most)] : " "))
+    .join("");
+}
+
+/** A horizontal bar, full at a fraction of 1. */
+export function bar(fraction: number, width = 30): string {
+  const eighths = Math.round(8 * width * fraction);
+  return "█".repeat(eighths >> 3) + (eighths % 8 === 0 ? "" : "▏▎▍▌▋▊▉"[(eighths % 8) - 1]);
+}

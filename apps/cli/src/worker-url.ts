@@ -1,0 +1,5 @@
+/** This file lies beside the worker entry, in the sources and in the bundle. */
+export const WORKER: URL = new URL(
+  import.meta.url.endsWith(".ts") ? "worker.ts" : "worker.js",
+  import.meta.url,
+);

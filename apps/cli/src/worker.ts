@@ -1,0 +1,4 @@
+import { serve } from "@tickwork/batch";
+import { TASKS } from "./tasks.ts";
+
+export default serve(TASKS);
