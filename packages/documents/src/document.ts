@@ -39,8 +39,9 @@ export function parseDocument(text: string, { file }: ParseOptions = {}): Docume
     throw refuse("too-large", `The text is over the limit of ${DOCUMENT_LIMITS.size >> 20} MiB.`);
   }
   // JSON goes through the YAML parser too: unlike JSON.parse, it sees repeated keys and depth.
-  const value = parseYaml(source, refuse);
-  if (file !== undefined && /\.json$/i.test(file)) requireJson(source, refuse);
+  const isJson = file !== undefined && /\.json$/i.test(file);
+  const value = parseYaml(source, refuse, isJson);
+  if (isJson) requireJson(source, refuse);
   requireBounded(value, refuse);
 
   const locate = (problem: Problem): Problem =>
@@ -74,7 +75,7 @@ type Refuse = (code: string, message: string, offset?: number) => ProblemError;
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 
-function parseYaml(source: string, refuse: Refuse): unknown {
+function parseYaml(source: string, refuse: Refuse, isJson: boolean): unknown {
   let documents: unknown[];
   try {
     // The parser counts the root and the innermost scalar as levels.
@@ -82,7 +83,9 @@ function parseYaml(source: string, refuse: Refuse): unknown {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     if (error.reason.includes("maxDepth")) throw refuse("too-deep", TOO_DEEP, error.mark?.position);
-    const message = error.reason.startsWith("unexpected end of the stream")
+    const isCut = error.reason.startsWith("unexpected end of the stream");
+    if (isJson && !isCut) requireJson(source, refuse);
+    const message = isCut
       ? "The file ends before a bracket or quote is closed. Is it cut short?"
       : `This cannot be parsed: ${error.reason}.`;
     throw refuse("syntax", message, error.mark?.position);
