@@ -14,6 +14,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./loop/index.ts"),
   },
   {
+    name: "schema",
+    summary: "print the JSON Schema of a kind of file, for editors",
+    load: () => import("./schema.ts"),
+  },
+  {
     name: "examples",
     summary: "copy the starter files into a folder",
     load: () => import("./examples.ts"),

@@ -3,4 +3,5 @@ import type { Tasks } from "@tickwork/batch";
 /** All that a worker can be asked to do. A job names one of these, and is otherwise data. */
 export const TASKS: Tasks = {
   "loop.simulate": async () => (await import("@tickwork/loop-state")).simulationTask,
+  "loop.measure": async () => (await import("@tickwork/loop-state")).measuringTask,
 };

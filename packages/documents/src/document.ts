@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { CORE_SCHEMA, dump, loadAll, mergeTag, YAMLException } from "js-yaml";
 import type * as z from "zod";
 import { validate } from "./check.ts";
 import { Positions } from "./positions.ts";
@@ -45,7 +45,7 @@ export function parseDocument(text: string, { file }: ParseOptions = {}): Docume
   requireBounded(value, refuse);
 
   const locate = (problem: Problem): Problem =>
-    problem.file !== undefined || problem.line !== undefined
+    problem.file !== undefined || problem.line !== undefined || problem.column !== undefined
       ? problem
       : { ...problem, file, ...(problem.path && positions.ofPath(problem.path)) };
   return {
@@ -71,6 +71,20 @@ export function readDocument<Schema extends z.ZodType>(
   return parseDocument(text, options).load((value) => validate(schema, value));
 }
 
+/** YAML that `parseDocument` reads back as the value. Values `inlineFrom` levels deep take one line. */
+export function writeYaml(
+  value: unknown,
+  { inlineFrom = 2 }: { inlineFrom?: number } = {},
+): string {
+  return dump(value, {
+    schema: SCHEMA,
+    flowLevel: inlineFrom,
+    flowBracketPadding: true,
+    lineWidth: -1,
+    noRefs: true,
+  });
+}
+
 type Refuse = (code: string, message: string, offset?: number) => ProblemError;
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
@@ -87,13 +101,19 @@ function parseYaml(source: string, refuse: Refuse, isJson: boolean): unknown {
     if (isJson && !isCut) requireJson(source, refuse);
     const message = isCut
       ? "The file ends before a bracket or quote is closed. Is it cut short?"
-      : `This cannot be parsed: ${error.reason}.`;
+      : `This cannot be parsed: ${error.reason}.${quotingHint(source, error.mark?.position ?? 0)}`;
     throw refuse("syntax", message, error.mark?.position);
   }
   const filled = documents.filter((document) => document !== null);
   if (filled.length === 0) throw refuse("empty", "The file is empty.");
   if (filled.length > 1) throw refuse("syntax", 'Expected one document, but "---" starts another.');
   return filled[0];
+}
+
+function quotingHint(source: string, offset: number): string {
+  const line = source.slice(source.lastIndexOf("\n", offset - 1) + 1, offset + 2);
+  const sign = /[:,-]\s+([@>*%!`|])/.exec(line)?.[1];
+  return sign ? ` A value that starts with ${sign} needs quotes.` : "";
 }
 
 /** As YAML, a missing comma or a comment in JSON would quietly become part of a text value. */

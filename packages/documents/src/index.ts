@@ -5,6 +5,7 @@ export {
   type ParseOptions,
   parseDocument,
   readDocument,
+  writeYaml,
 } from "./document.ts";
 export {
   formatPath,
@@ -14,4 +15,12 @@ export {
   ProblemError,
   quote,
 } from "./problem.ts";
+export {
+  type DecimalMark,
+  foldName,
+  isNumberCell,
+  numberReader,
+  type Row,
+  separatorOf,
+} from "./sheet.ts";
 export { didYouMean, nearest } from "./suggest.ts";

@@ -29,7 +29,7 @@ export class ProblemError extends Error {
 
 /** `file:line:column  path  what is wrong`, less the parts that the problem lacks. */
 export function formatProblem({ file, line, column, path, message }: Problem): string {
-  const place = [file, line, column].filter((part) => part !== undefined).join(":");
+  const place = [file, line, line && column].filter((part) => part !== undefined).join(":");
   return [place, formatPath(path ?? []), message].filter((part) => part !== "").join("  ");
 }
 

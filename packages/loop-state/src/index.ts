@@ -1,3 +1,13 @@
+export { type ExplainOptions, type Explanation, explain } from "./advice/explain.ts";
+export { trapsOf } from "./advice/traps.ts";
+export {
+  type Exact,
+  type ExactOptions,
+  type ExactValues,
+  exact,
+  exactMetric,
+} from "./exact/exact.ts";
+export { writeReference } from "./expression/syntax.ts";
 export { contentDigest, engineDigest } from "./graph/digests.ts";
 export type { GraphDocument } from "./graph/file.ts";
 export { findNamed, type Graph, loadGraph, type Named, withValues } from "./graph/load.ts";
@@ -5,6 +15,18 @@ export type { Diagnostic } from "./graph/plan.ts";
 export type { Settings } from "./graph/settings.ts";
 export { diagnosticProblems, warningsOf } from "./graph/warnings.ts";
 export { LIMITS } from "./limits.ts";
+export { type Change, type Diff, type Difference, diff } from "./metrics/diff.ts";
+export type { Distribution, Estimate } from "./metrics/estimate.ts";
+export { type Expectation, expectationsOf } from "./metrics/expectation.ts";
+export { type MeasureOptions, measure, type RunRanges } from "./metrics/measure.ts";
+export { type Solution, type SolveOptions, solve, type Trial } from "./metrics/solve.ts";
+export { type Sweep, type SweepOptions, sweep } from "./metrics/sweep.ts";
+export { measuringTask } from "./metrics/task.ts";
+export { type TestOptions, testModel, type Verdict } from "./metrics/test-model.ts";
+export { toGraphFile, toShortForm } from "./model/convert.ts";
+export { isShortForm, loadModel } from "./model/load.ts";
+export { type Profile, profilesFromSheet, profilesOf } from "./model/profiles.ts";
+export { modelSchema } from "./model/schema.ts";
 export { type RangeJob, type RunFailure, runSeeds } from "./monte-carlo/runs.ts";
 export {
   type FinalValues,
@@ -16,7 +38,7 @@ export {
   simulate,
   simulationJob,
 } from "./monte-carlo/simulate.ts";
-export { type Histogram, STATISTICS, type Summary } from "./monte-carlo/summary.ts";
+export { type Histogram, histogramOf, STATISTICS, type Summary } from "./monte-carlo/summary.ts";
 export { simulationTask } from "./monte-carlo/task.ts";
 export { type Run, type RunOptions, run } from "./run.ts";
 export type { Draw, Luck } from "./step/draw.ts";

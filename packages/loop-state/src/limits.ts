@@ -14,6 +14,8 @@ export const LIMITS = {
   seriesCells: 5_000_000,
   /** Distinct values, summed over those cells. */
   seriesValues: 10_000_000,
+  /** Points of a sweep. */
+  points: 100_000,
 } as const;
 
 export function requireCount(name: "runs" | "steps", count: number, least = 1): void {

@@ -1,24 +1,31 @@
-import { contentDigest, engineDigest } from "@tickwork/loop-state";
+import { contentDigest, engineDigest, expectationsOf, trapsOf } from "@tickwork/loop-state";
 import type { Command } from "commander";
-import { example, JSON_OUTPUT, STRICT } from "../shell/options.ts";
-import { type OutputOptions, present } from "../shell/output.ts";
+import { example } from "../shell/options.ts";
+import { present } from "../shell/output.ts";
 import { count, dim } from "../shell/text.ts";
-import { Model, type ModelOptions, SET } from "./model.ts";
+import { Model } from "./model.ts";
+import { addModelOptions, type ModelOptions } from "./options.ts";
 
 export function defineCheck(loop: Command): void {
-  loop
-    .command("check")
+  addModelOptions(loop.command("check"))
     .description("load a model, and list all that is wrong or doubtful in it")
     .argument("<file>", "the model")
-    .addOption(SET)
-    .addOption(STRICT)
-    .addOption(JSON_OUTPUT)
-    .addHelpText("after", example("loop check examples/loop/free-to-play.json --strict"))
+    .addHelpText("after", example("loop check examples/loop/season.yaml --strict"))
     .action(check);
 }
 
-function check(file: string, options: ModelOptions & OutputOptions): void {
-  const { graph, warnings } = new Model(file, options);
+function check(file: string, options: ModelOptions): void {
+  const model = new Model(file, options, true);
+  const { graph, warnings, allProfiles, config } = model;
+  model.warn(trapsOf(graph));
+  for (const profile of model.profiles) model.variant(profile);
+  model.read(() =>
+    expectationsOf(
+      graph,
+      allProfiles.map(({ name }) => name),
+      config.steps,
+    ),
+  );
   const [nodes, edges] = [graph.document.nodes.length, graph.document.edges.length];
   const digests = { engine: engineDigest(graph), content: contentDigest(graph) };
   present(options, {

@@ -1,10 +1,22 @@
 import type { Command } from "commander";
 import { defineCheck } from "./check.ts";
+import { defineConvert } from "./convert.ts";
+import { defineDiff } from "./diff.ts";
+import { defineExact } from "./exact.ts";
 import { defineRun } from "./run.ts";
 import { defineSim } from "./sim.ts";
+import { defineSolve } from "./solve.ts";
+import { defineSweep } from "./sweep.ts";
+import { defineTest } from "./test.ts";
 
 export function define(loop: Command): void {
   defineCheck(loop);
   defineRun(loop);
   defineSim(loop);
+  defineExact(loop);
+  defineSweep(loop);
+  defineSolve(loop);
+  defineDiff(loop);
+  defineTest(loop);
+  defineConvert(loop);
 }

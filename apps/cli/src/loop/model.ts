@@ -1,130 +1,200 @@
-import { type Document, type Problem, quote } from "@tickwork/documents";
+import {
+  type Document,
+  didYouMean,
+  formatProblem,
+  type Problem,
+  ProblemError,
+  quote,
+} from "@tickwork/documents";
 import {
   type Diagnostic,
   diagnosticProblems,
   findNamed,
   type Graph,
-  LIMITS,
-  loadGraph,
+  isShortForm,
+  loadModel,
+  type MeasureOptions,
   type Named,
+  type Profile,
+  profilesFromSheet,
+  profilesOf,
   type RunFailure,
   warningsOf,
   withValues,
+  writeReference,
 } from "@tickwork/loop-state";
-import { InvalidArgumentError, Option } from "commander";
+import { type RunBatch, withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { readDocumentFile } from "../shell/files.ts";
-import { decimal, repeated, wholeNumber } from "../shell/options.ts";
 import { note } from "../shell/output.ts";
+import { readSheet } from "../shell/sheets.ts";
 import { shellWord } from "../shell/text.ts";
+import { DEFAULTS, type SamplingOptions } from "./options.ts";
 
-export const DEFAULTS = { steps: 100, runs: 10_000 };
-
-export const STEPS = new Option(
-  "--steps <n>",
-  `steps in a run (default: the file's, or ${DEFAULTS.steps})`,
-).argParser(wholeNumber(1, LIMITS.steps));
-export const RUNS = new Option(
-  "--runs <n>",
-  `runs to make (default: the file's, or ${DEFAULTS.runs})`,
-).argParser(wholeNumber(1, LIMITS.runs));
-export const TRACK = new Option(
-  "--track <names>",
-  "show only these, by id or label; repeat it or use commas",
-).argParser(repeated);
-export const SET = new Option(
-  "--set <id=value>",
-  "change a Parameter, or a Pool's starting value; repeatable",
-).argParser((text, earlier: Assignment[] = []) => [...earlier, assignment(text)]);
-
-type Assignment = [name: string, value: number];
-
-function assignment(text: string): Assignment {
-  const at = text.lastIndexOf("=");
-  if (at < 1) throw new InvalidArgumentError("Expected a name and a value, such as price=160.");
-  return [text.slice(0, at).trim(), decimal(text.slice(at + 1))];
-}
-
-export interface ModelOptions {
-  readonly set?: readonly Assignment[];
-  readonly strict?: boolean;
-}
-
-/** A model file as a command sees it: loaded, changed by `--set`, and its warnings shown. */
+/** A model file as a command sees it: loaded, changed by its flags, and its warnings shown. */
 export class Model {
   readonly file: string;
+  readonly isShort: boolean;
   readonly graph: Graph;
+  /** The model's or the sheet's, each with `--set` on top. */
+  readonly allProfiles: readonly Profile[];
+  /** Those that `--profile` names, or else all. */
+  readonly profiles: readonly Profile[];
+  readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
   readonly warnings: Problem[] = [];
+  private readonly shown = new Set<string>();
   private readonly document: Document;
-  private readonly options: ModelOptions;
+  private readonly options: SamplingOptions;
 
-  constructor(file: string, options: ModelOptions) {
+  /** Unless the command `showsProfiles` side by side, it takes at most one, and `graph` has its values. */
+  constructor(file: string, options: SamplingOptions, showsProfiles = false) {
     this.file = file;
     this.options = options;
     this.document = readDocumentFile(file);
-    const loaded = this.document.load(loadGraph);
+    this.isShort = isShortForm(this.document.value);
+    const loaded = this.document.load(loadModel);
     const settable = [...loaded.parameters, ...loaded.pools];
-    const values = (options.set ?? []).map(([name, value]) => [
-      findNamed(settable, name, "Parameter or Pool"),
-      value,
-    ]);
-    this.graph = this.document.load(() => withValues(loaded, Object.fromEntries(values)));
+    const set = Object.fromEntries(
+      (options.set ?? []).map(([name, value]) => [
+        findNamed(settable, name, "Parameter or Pool"),
+        value,
+      ]),
+    );
+    const given =
+      options.params === undefined
+        ? this.document.load(() => profilesOf(loaded))
+        : sheetProfiles(loaded, options.params, options);
+    this.allProfiles = given.map(({ name, values }) => ({ name, values: { ...values, ...set } }));
+    this.profiles =
+      options.profile?.map((name) => findProfile(this.allProfiles, name)) ?? this.allProfiles;
+
+    const isChosen = options.profile !== undefined || options.params !== undefined;
+    if (isChosen && this.profiles.length > 1 && !showsProfiles) {
+      throw usageError(
+        `This command takes one profile. Name it with --profile: ${this.profiles.map(({ name }) => quote(name)).join(", ")}.`,
+      );
+    }
+    const values = isChosen && this.profiles.length === 1 ? this.profiles[0].values : set;
+    this.graph = this.document.load(() => withValues(loaded, values));
+    const { baseSeed = 1, runs = DEFAULTS.runs, steps = DEFAULTS.steps } = loaded.settings;
+    this.config = {
+      baseSeed: options.seed ?? baseSeed,
+      runs: options.runs ?? runs,
+      steps: options.steps ?? steps,
+    };
     this.warn(warningsOf(this.graph));
   }
 
+  /** Calls the package, and places in the file any problem that has a path. */
+  read<Result>(read: (graph: Graph) => Result): Result {
+    return this.document.load(() => read(this.graph));
+  }
+
+  /** The model with a profile's values. */
+  variant({ values }: Profile): Graph {
+    const graph = this.read((base) => withValues(base, values));
+    this.diagnose(graph.diagnostics);
+    return graph;
+  }
+
+  /** Shows each warning once. */
   warn(problems: readonly Problem[]): void {
-    const located = problems.map(this.document.locate);
-    for (const problem of located) this.warnings.push(problem);
-    warn(located, this.options);
+    const fresh = problems.map(this.document.locate).filter((problem) => {
+      const text = formatProblem(problem);
+      return !this.shown.has(text) && this.shown.add(text);
+    });
+    for (const problem of fresh) this.warnings.push(problem);
+    warn(fresh, this.options);
   }
 
   diagnose(diagnostics: readonly Diagnostic[]): void {
-    this.warn(diagnosticProblems(this.graph, diagnostics));
+    if (diagnostics.length > 0) this.warn(diagnosticProblems(this.graph, diagnostics));
   }
 
-  replayCommand(seed: number, steps: number): string {
-    const sets = (this.options.set ?? []).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
+  /** The mean of each Pool that the file's settings track, or of every Pool. */
+  usualMetrics(among: readonly Named[] = this.graph.pools): string[] {
+    const ids = this.graph.pools
+      .map(({ id }) => id)
+      .filter((id) => among.some((pool) => pool.id === id));
+    const tracked = ids.filter((id) => this.graph.settings.tracked?.includes(id));
+    return (tracked.length > 0 ? tracked : ids).map(
+      (id) =>
+        `mean(${/^[A-Za-z_]\w*$/.test(id) && !/^(and|or|not)$/.test(id) ? id : writeReference(id)})`,
+    );
+  }
+
+  replayCommand(seed: number, profile = this.options.profile?.[0]): string {
+    const { set = [], params, decimalMark } = this.options;
+    const flags = Object.entries({
+      seed,
+      steps: this.config.steps,
+      params,
+      "decimal-mark": decimalMark,
+      profile,
+    });
+    const words = [
+      ...flags.filter(([, value]) => value !== undefined),
+      ...set.map(([name, value]) => ["set", `${name}=${value}`]),
+    ];
     return [
       "tickwork",
       "loop",
       "run",
       this.file,
-      "--seed",
-      `${seed}`,
-      "--steps",
-      `${steps}`,
-      ...sets,
+      ...words.flatMap(([flag, value]) => [`--${flag}`, `${value}`]),
     ]
       .map(shellWord)
       .join(" ");
   }
 
-  /** If one run of many fails, says how to see it again. */
-  async sampling<Result>(steps: number, work: Promise<Result>): Promise<Result> {
+  /** Does work on threads. If one run of many fails, says how to see it again. */
+  async sample<Result>(
+    work: (options: MeasureOptions, run: RunBatch) => Promise<Result>,
+  ): Promise<Result> {
+    const onDiagnostics = (diagnostics: readonly Diagnostic[], graph: Graph): void => {
+      if (graph === this.graph) this.diagnose(diagnostics);
+    };
     try {
-      return await work;
+      return await withBatches(this.options, (run) =>
+        work({ ...this.config, runRanges: run, onDiagnostics }, run),
+      );
     } catch (error) {
-      if (isProblemError(error) && "seed" in error)
-        note(`A run failed. Replay it: ${this.replayCommand((error as RunFailure).seed, steps)}`);
+      if (isProblemError(error) && "seed" in error) {
+        const { seed, values = {} } = error as RunFailure;
+        const sets = Object.entries(values).map(
+          ([id, value]) => ` --set ${shellWord(`${id}=${value}`)}`,
+        );
+        note(`A run failed. Replay it: ${this.replayCommand(seed)}${sets.join("")}`);
+      }
       throw error;
     }
   }
 }
 
-/** The ids meant by `--track`. A label may itself hold a comma. */
-export function trackedIds(
-  names: readonly string[],
-  nodes: readonly Named[],
-  what: string,
-): string[] {
-  const isKnown = (name: string): boolean =>
-    nodes.some(({ id, label }) => id === name || label === name);
-  const split = names.flatMap((name) =>
-    isKnown(name) ? name : name.split(",").map((part) => part.trim()),
+function sheetProfiles(graph: Graph, file: string, { decimalMark }: SamplingOptions): Profile[] {
+  try {
+    return profilesFromSheet(graph, readSheet(file), { decimalMark });
+  } catch (error) {
+    if (!isProblemError(error)) throw error;
+    const withFlag = (message: string): string =>
+      message.replace(/mark the sheet uses\.$/, "mark the sheet uses, with --decimal-mark.");
+    throw new ProblemError(
+      error.problems.map((problem) => ({ ...problem, file, message: withFlag(problem.message) })),
+    );
+  }
+}
+
+function findProfile(profiles: readonly Profile[], name: string): Profile {
+  const profile =
+    profiles.find((each) => each.name === name) ??
+    profiles.find((each) => each.name.toLowerCase() === name.toLowerCase());
+  if (profile) return profile;
+  throw usageError(
+    `There is no profile ${quote(name)}.${didYouMean(
+      name,
+      profiles.map((each) => each.name),
+    )}`,
   );
-  if (split.includes(""))
-    throw usageError(`--track has an empty name in ${quote(names.join(","))}.`);
-  return [...new Set(split.map((name) => findNamed(nodes, name, what)))];
 }
 
 /** Titles for tables: a node's label, or its id where the label is a default or is shared. */

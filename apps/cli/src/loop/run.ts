@@ -1,47 +1,47 @@
-import { type Effect, type Run, run, type StepReport } from "@tickwork/loop-state";
+import { type Effect, explain, type Run, run, type StepReport } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
-import { CSV_OUTPUT, example, JSON_OUTPUT, OUT, SEED, STRICT } from "../shell/options.ts";
-import { type OutputOptions, present } from "../shell/output.ts";
+import { usageError } from "../shell/errors.ts";
+import { CSV_OUTPUT, example, SEED, wholeNumber } from "../shell/options.ts";
+import { present } from "../shell/output.ts";
 import { bold, type Cell, type Line, number, table } from "../shell/text.ts";
-import {
-  DEFAULTS,
-  Model,
-  type ModelOptions,
-  SET,
-  STEPS,
-  TRACK,
-  titlesOf,
-  trackedIds,
-} from "./model.ts";
+import { explanationLines, signed } from "./explanation.ts";
+import { Model, titlesOf } from "./model.ts";
+import { addModelOptions, type ModelOptions, STEPS, TRACK, trackedIds } from "./options.ts";
 
-interface Options extends ModelOptions, OutputOptions {
-  readonly seed?: number;
-  readonly steps?: number;
+interface Options extends ModelOptions {
   readonly track?: string[];
   readonly trace?: boolean;
+  readonly explain?: string;
+  readonly step?: number;
 }
 
 export function defineRun(loop: Command): void {
-  loop
-    .command("run")
+  addModelOptions(loop.command("run"))
     .description("make one run, and show the Pools and Registers at each step")
     .argument("<file>", "the model")
     .addOption(STEPS)
     .addOption(SEED)
-    .addOption(SET)
     .addOption(TRACK)
     .addOption(
       new Option("--trace", "also show what moved, fired and applied in each step").conflicts(
         "csv",
       ),
     )
-    .addOption(STRICT)
-    .addOption(JSON_OUTPUT)
+    .addOption(
+      new Option(
+        "--explain <id>",
+        "account for a Pool, or say why another node fired or not",
+      ).conflicts(["csv", "trace", "track"]),
+    )
+    .option("--step <n>", "the step to explain", wholeNumber(1))
     .addOption(CSV_OUTPUT)
-    .addOption(OUT)
     .addHelpText(
       "after",
-      example("loop run examples/loop/hard-pity.json --steps 7 --seed 729 --trace"),
+      example(
+        "loop run examples/loop/hard-pity.yaml --steps 7 --trace",
+        "loop run examples/loop/season.yaml --explain energy",
+        "loop run examples/loop/season.yaml --explain buy --step 22",
+      ),
     )
     .action(runOnce);
 }
@@ -49,11 +49,16 @@ export function defineRun(loop: Command): void {
 function runOnce(file: string, options: Options): void {
   const model = new Model(file, options);
   const { graph } = model;
-  const { settings } = graph;
-  const {
-    steps = settings.steps ?? DEFAULTS.steps,
-    seed = settings.seed ?? settings.baseSeed ?? 1,
-  } = options;
+  const { steps, baseSeed } = model.config;
+  const seed = options.seed ?? graph.settings.seed ?? baseSeed;
+  if (options.explain !== undefined) {
+    const account = explain(graph, options.explain, { seed, steps, step: options.step });
+    present(options, { json: () => account, text: () => explanationLines(account) });
+    return;
+  }
+  if (options.step !== undefined)
+    throw usageError("--step goes with --explain. Did you mean --steps?");
+
   const nodes = [...graph.pools, ...graph.registers];
   const ids = options.track
     ? trackedIds(options.track, nodes, "Pool or Register")
@@ -126,6 +131,5 @@ function effectLine(effect: Effect, from: string, to: string): string | undefine
   if (effect.kind === "activator")
     return effect.satisfied ? undefined : `held     ${to}, by ${from}`;
   if (effect.applied === false) return undefined;
-  const signed = (value: number): string => (value < 0 ? "" : "+") + number(value);
   return `applied  ${to} ${signed(effect.delta)}${effect.clampAdjustment === 0 ? "" : `, clamped by ${signed(effect.clampAdjustment)}`}`;
 }

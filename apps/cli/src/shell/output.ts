@@ -18,8 +18,16 @@ export interface Views {
 
 /** Sends a command's result to stdout, or to the file of `--out`. */
 export function present(options: OutputOptions, views: Views): void {
-  const chunks = render(options, views);
-  if (options.out !== undefined) writeWhole(options.out, chunks);
+  send(options, render(options, views));
+}
+
+/** `present` for a result that is a file in its own right, and already in its final form. */
+export function presentText(options: OutputOptions, text: string): void {
+  send(options, [text]);
+}
+
+function send({ out }: OutputOptions, chunks: Iterable<string>): void {
+  if (out !== undefined) writeWhole(out, chunks);
   else for (const chunk of chunks) process.stdout.write(chunk);
 }
 

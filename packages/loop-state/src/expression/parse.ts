@@ -1,12 +1,18 @@
-import { didYouMean, quote } from "@tickwork/documents";
-import { type Expression, FUNCTIONS, type FunctionName, type Operator } from "./syntax.ts";
+import { nearest, quote } from "@tickwork/documents";
+import {
+  type Expression,
+  FUNCTIONS,
+  type FunctionName,
+  METRIC_FUNCTIONS,
+  type Operator,
+} from "./syntax.ts";
 import { ParseError, type ParseFault, readToken, type Token } from "./tokens.ts";
 
 /**
  * `plain` is Loop Studio's arithmetic. `extended` adds functions, comparisons and logic.
- * `short` also lets a name stand without its `@`.
+ * `short` also lets a name stand without its `@`. `metric` adds statistics and `5%` to that.
  */
-export type Dialect = "plain" | "extended" | "short";
+export type Dialect = "plain" | "extended" | "short" | "metric";
 
 export type Parsed = { readonly expression: Expression } | { readonly fault: ParseFault };
 
@@ -79,18 +85,36 @@ class Parser {
       throw new ParseError("EXPR_NUMBER_RANGE", "the number is too large", start);
     }
     this.advance();
-    if (type === "number") return { type, value: Number(text) };
+    if (type === "number") {
+      const isPercent = this.dialect === "metric" && this.accept(["%"]);
+      return { type, value: Number(text) / (isPercent ? 100 : 1) };
+    }
     const open = this.token.start;
     if (type === "word" && this.accept(["("])) return this.call(text, start, open);
-    if (type === "word" && this.dialect !== "short") {
+    if (type === "word" && this.dialect === "extended") {
       throw new ParseError("EXPR_SYNTAX", `a name needs its "@", as in @${text}`, start);
     }
     return { type: "reference", id: text, start, end };
   }
 
   private call(name: string, start: number, open: number): Expression {
-    if (!Object.hasOwn(FUNCTIONS, name)) {
-      const hint = didYouMean(name, Object.keys(FUNCTIONS)).replace(/^ Did(.*)\?$/, " (did$1?)");
+    const isMetric = this.dialect === "metric";
+    const known: Record<string, readonly number[]> = isMetric
+      ? { ...FUNCTIONS, ...METRIC_FUNCTIONS }
+      : FUNCTIONS;
+    if (isMetric && /^p(\d\d?|100)$/.test(name)) {
+      const operands = [
+        this.closed(open, () => this.either()),
+        { type: "number", value: Number(name.slice(1)) / 100 } as const,
+      ];
+      return this.apply("quantile", operands, start);
+    }
+    if (!Object.hasOwn(known, name)) {
+      const match = nearest(name, [
+        ...Object.keys(known),
+        ...(isMetric ? ["p10", "p50", "p90", "p99"] : []),
+      ]);
+      const hint = match ? ` (did you mean ${quote(match)}?)` : "";
       throw new ParseError("EXPR_SYNTAX", `there is no function ${quote(name)}${hint}`, start);
     }
     const operands = this.closed(open, () => {
@@ -98,12 +122,12 @@ class Parser {
       while (this.accept([","])) list.push(this.either());
       return list;
     });
-    const [least, most] = FUNCTIONS[name as FunctionName];
+    const [least, most] = known[name];
     if (operands.length < least || operands.length > most) {
       const count = `${least}${most > least ? " or more" : ""} argument${least === 1 ? "" : "s"}`;
       throw new ParseError("EXPR_SYNTAX", `${name} takes ${count}`, start);
     }
-    return this.apply(name as FunctionName, operands);
+    return this.apply(name as FunctionName, operands, start);
   }
 
   private chain(operators: readonly Operator[], operand: () => Expression): Expression {
@@ -131,10 +155,11 @@ class Parser {
   private apply(
     name: Operator | FunctionName | "negate" | "not",
     operands: Expression[],
+    start?: number,
   ): Expression {
     this.operations += Math.max(1, operands.length - 1);
     if (this.operations > OPERATIONS_MAX) throw this.tooComplex(`${OPERATIONS_MAX} operations`);
-    return { type: "apply", name, operands };
+    return { type: "apply", name, operands, start };
   }
 
   private atEnd(): boolean {

@@ -16,7 +16,21 @@ export const FUNCTIONS = {
   step: [0, 0],
 } as const;
 
-export type FunctionName = keyof typeof FUNCTIONS;
+/** What a metric can call besides. `p90` and its kin stand for `quantile`. */
+export const METRIC_FUNCTIONS = {
+  mean: [1, 1],
+  median: [1, 1],
+  quantile: [2, 2],
+  min: [1, Infinity],
+  max: [1, Infinity],
+  chance: [1, 1],
+  ever: [1, 1],
+  first: [1, 1],
+  at: [2, 2],
+  end: [0, 0],
+} as const;
+
+export type FunctionName = keyof typeof FUNCTIONS | keyof typeof METRIC_FUNCTIONS;
 
 export interface Reference {
   readonly type: "reference";
@@ -33,6 +47,8 @@ export type Expression =
       readonly type: "apply";
       readonly name: Operator | FunctionName | "negate" | "not";
       readonly operands: readonly Expression[];
+      /** The offset of a function's name. */
+      readonly start?: number;
     };
 
 /** The references of an expression, from left to right. */

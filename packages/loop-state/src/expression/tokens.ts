@@ -29,7 +29,7 @@ const NUMBER = /\d+(\.\d+)?([eE][+-]?\d+)?/y;
 const NAME = /[A-Za-z_]\w*/y;
 const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;
 const PLAIN_SYMBOL = /[-+*/()]/y;
-const EXTENDED_SYMBOL = /[<>=!]=|[-+*/(),<>]/y;
+const EXTENDED_SYMBOL = /[<>=!]=|[-+*/(),<>%]/y;
 
 function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
   pattern.lastIndex = offset;

@@ -26,6 +26,8 @@ export interface Graph {
   readonly plan: Plan;
   /** @internal By Parameter index. */
   readonly parameterValues: readonly number[];
+  /** @internal Gives a problem the path that the user wrote, if the document was derived from that. */
+  locate(problem: Problem): Problem;
 }
 
 const REFUSALS = [
@@ -39,6 +41,11 @@ const REFUSALS = [
 
 /** Loads a parsed graph file. Throws a ProblemError that lists every refusal. */
 export function loadGraph(json: unknown): Graph {
+  return loadDerived(json, (problem) => problem);
+}
+
+/** @internal */
+export function loadDerived(json: unknown, locate: Graph["locate"]): Graph {
   const file = readGraphFile(json);
   const { plan, problems: linking } = analyse(file);
   const shapes = shapeFaults(plan);
@@ -50,13 +57,13 @@ export function loadGraph(json: unknown): Graph {
   ];
   if (problems.length > 0) {
     throw new ProblemError(
-      problems.sort((a, b) => REFUSALS.indexOf(a.code) - REFUSALS.indexOf(b.code)),
+      problems.map(locate).sort((a, b) => REFUSALS.indexOf(a.code) - REFUSALS.indexOf(b.code)),
     );
   }
-  return assemble(file, plan);
+  return assemble(file, plan, locate);
 }
 
-function assemble(file: GraphFile, plan: Plan): Graph {
+function assemble(file: GraphFile, plan: Plan, locate: Graph["locate"]): Graph {
   const named = (kind: string): Named[] =>
     file.nodes.filter((node) => node.fields.kind === kind).map(({ id, label }) => ({ id, label }));
   const parameters = file.nodes.flatMap(({ id, label, fields }) =>
@@ -78,6 +85,7 @@ function assemble(file: GraphFile, plan: Plan): Graph {
     file,
     plan,
     parameterValues,
+    locate,
   };
 }
 
@@ -113,12 +121,13 @@ export function withValues(graph: Graph, values: Readonly<Record<string, number>
     return value === undefined ? node : { ...node, data: { ...asObject(node.data), [key]: value } };
   });
   const document = { ...graph.document, nodes };
-  if ([...changes.keys()].some((id) => kindOf(id) === "pool")) return loadGraph(document);
+  if ([...changes.keys()].some((id) => kindOf(id) === "pool"))
+    return loadDerived(document, graph.locate);
   const fileNodes = graph.file.nodes.map((node) => {
     const value = changes.get(node.id);
     return value === undefined ? node : { ...node, fields: { kind: "parameter" as const, value } };
   });
-  return assemble({ ...graph.file, document, nodes: fileNodes }, graph.plan);
+  return assemble({ ...graph.file, document, nodes: fileNodes }, graph.plan, graph.locate);
 }
 
 /** The id of the node with this id or, failing that, this label in any letter case. */

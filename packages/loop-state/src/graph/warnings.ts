@@ -32,13 +32,16 @@ export function problemAt(
 }
 
 /** Diagnostics as problems, each with the path of its node or edge. */
-export function diagnosticProblems({ file }: Graph, diagnostics: readonly Diagnostic[]): Problem[] {
+export function diagnosticProblems(
+  { file, locate }: Graph,
+  diagnostics: readonly Diagnostic[],
+): Problem[] {
   const nodes = new Map(file.nodes.map((node) => [node.id, node]));
   const edges = new Map(file.edges.map((edge) => [edge.id, edge]));
   return diagnostics.flatMap(({ code, id, message }) => {
     const element = (ON_NODES.includes(code) ? nodes : edges).get(id);
     const field = FIELD_OF_CODE.find(([prefix]) => code.startsWith(prefix))?.[1];
-    return element ? problemAt(element, code, message, field) : [];
+    return element ? locate(problemAt(element, code, message, field)) : [];
   });
 }
 
@@ -46,8 +49,8 @@ export function diagnosticProblems({ file }: Graph, diagnostics: readonly Diagno
 export function warningsOf(graph: Graph): Problem[] {
   return [
     ...diagnosticProblems(graph, graph.diagnostics),
-    ...faultyFormulas(graph),
-    ...ignoredValues(graph),
+    ...faultyFormulas(graph).map(graph.locate),
+    ...ignoredValues(graph).map(graph.locate),
   ];
 }
 

@@ -23,7 +23,11 @@ export function runSeeds(baseSeed: number): (run: number) => number {
 }
 
 /** A ProblemError from one run of many. A single run with this seed fails in the same way. */
-export type RunFailure = ProblemError & { readonly seed: number };
+export type RunFailure = ProblemError & {
+  readonly seed: number;
+  /** The changes to the model under which it ran. */
+  readonly values?: Readonly<Record<string, number>>;
+};
 
 export function blameSeed(error: unknown, seed: number): unknown {
   return error instanceof ProblemError ? Object.assign(error, { seed }) : error;

@@ -10,19 +10,40 @@ export function poolEdgesOf(actor: Actor): { edge: Edge; pool: Pool }[] {
   return actor.jammed ? [] : actor.outputs.map((edge) => ({ edge, pool: edge.to as Pool }));
 }
 
+/** An edge of a Source, Drain or End that asked for more than its Pool allowed. */
+export interface Shortfall {
+  readonly edge: Edge;
+  readonly asked: number;
+  readonly most: number;
+  readonly missing: number;
+}
+
 /** A Source pushes into its Pools' room; a Drain or End takes what its Pools have. */
-export function moveAlone(actor: Actor, ledger: Ledger, flows: Flows): void {
-  const most = (pool: Pool): number =>
+export function moveAlone(
+  actor: Actor,
+  ledger: Ledger,
+  flows: Flows,
+  shortfalls?: Shortfall[],
+): void {
+  const mostOf = (pool: Pool): number =>
     actor.kind === "source" ? ledger.room(pool) : ledger.available(pool);
   const wishes = poolEdgesOf(actor).map(({ edge, pool }) => ({
     edge,
     pool,
     amount: ledger.read(edge, flows),
   }));
+  let isRefused = false;
   for (const [pool, some] of actor.allOrNothing ? groupBy(wishes, (wish) => wish.pool) : []) {
-    if (some.reduce((total, wish) => total + wish.amount, 0) > most(pool) + EPSILON) return;
+    const [asked, most] = [some.reduce((total, wish) => total + wish.amount, 0), mostOf(pool)];
+    if (!(asked > most + EPSILON)) continue;
+    isRefused = true;
+    for (const { edge, amount } of some) shortfalls?.push({ edge, asked, most, missing: amount });
   }
-  for (const { edge, pool, amount } of wishes) ledger.book(edge, Math.min(amount, most(pool)));
+  for (const { edge, pool, amount: asked } of isRefused ? [] : wishes) {
+    const most = mostOf(pool);
+    if (asked > most + EPSILON) shortfalls?.push({ edge, asked, most, missing: asked - most });
+    ledger.book(edge, Math.min(asked, most));
+  }
 }
 
 export function moveGroup(group: Group, ledger: Ledger, flows: Flows): Filling {

@@ -12,7 +12,7 @@ import type { Filling } from "./fill.ts";
 import type { Group } from "./group.ts";
 import { applyLabels, type LabelEffect } from "./labels.ts";
 import { Ledger, nothingIfTiny } from "./ledger.ts";
-import { moveAlone, moveGroup } from "./move.ts";
+import { moveAlone, moveGroup, type Shortfall } from "./move.ts";
 import { type PassStart, Readings } from "./readings.ts";
 import type { Question, Schedule } from "./schedule.ts";
 
@@ -40,6 +40,7 @@ export interface Pass {
   readonly activeSources: readonly Actor[];
   readonly schedule: Schedule;
   readonly fillings: ReadonlyMap<Group, Filling>;
+  readonly shortfalls: readonly Shortfall[];
   readonly labels: ReadonlyMap<Label, LabelEffect>;
 }
 
@@ -55,8 +56,9 @@ export function runPass(plan: Plan, stage: Stage, input: PassInput): Pass {
   const isActive = (actor: Actor): boolean => isDue(actor, input) && readings.isEnabled(actor);
 
   // Phase 1: Sources.
+  const shortfalls: Shortfall[] = [];
   const activeSources = stage.sources.filter(isActive);
-  for (const source of activeSources) moveAlone(source, ledger, flows);
+  for (const source of activeSources) moveAlone(source, ledger, flows, shortfalls);
 
   // Phase 2: routers.
   const cases = casesByStage.get(stage) ?? new Cases(stage.routers);
@@ -70,7 +72,7 @@ export function runPass(plan: Plan, stage: Stage, input: PassInput): Pass {
   const fillings = new Map<Group, Filling>();
   for (const { mover } of schedule.moves) {
     if (mover.kind === "group") fillings.set(mover, moveGroup(mover, ledger, flows));
-    else moveAlone(mover, ledger, flows);
+    else moveAlone(mover, ledger, flows, shortfalls);
   }
 
   // Phase 2.5: arrivals, then the labels whose source fired.
@@ -91,6 +93,7 @@ export function runPass(plan: Plan, stage: Stage, input: PassInput): Pass {
     activeSources,
     schedule,
     fillings,
+    shortfalls,
     labels,
   };
 }

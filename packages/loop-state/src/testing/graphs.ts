@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { initialState, loadGraph, step } from "../index.ts";
+import { parseDocument } from "@tickwork/documents";
+import { initialState, loadGraph, loadModel, step } from "../index.ts";
 import { Kernel } from "../kernel/kernel.ts";
 
 export function fixture(name) {
@@ -70,3 +71,7 @@ export function codeOf(action) {
     return error.code;
   }
 }
+
+/** A model from its short form. */
+export const modelOf = (text) => parseDocument(text, { file: "model.yaml" }).load(loadModel);
+export const example = (name) => modelOf(fixture(name));

@@ -1,0 +1,97 @@
+import { quote } from "@tickwork/documents";
+import { type Change, type Difference, diff } from "@tickwork/loop-state";
+import type { Command } from "commander";
+import { CSV_OUTPUT, example } from "../shell/options.ts";
+import { present } from "../shell/output.ts";
+import { type Cell, number, table } from "../shell/text.ts";
+import { finite, methodText, valueText } from "./estimates.ts";
+import { Model } from "./model.ts";
+import { addSamplingOptions, METRIC, type SamplingOptions } from "./options.ts";
+
+interface Options extends SamplingOptions {
+  readonly metric?: string[];
+}
+
+export function defineDiff(loop: Command): void {
+  addSamplingOptions(loop.command("diff"))
+    .description("compare two models: what changed, and what it does under the same luck")
+    .argument("<before>", "the model as it was; its run settings serve both")
+    .argument("<after>", "the model as it is")
+    .addOption(METRIC)
+    .addOption(CSV_OUTPUT)
+    .addHelpText(
+      "after",
+      example(
+        'loop diff examples/loop/season.yaml examples/loop/season-kinder.yaml --metric "mean(legends)"',
+      ),
+    )
+    .action(compare);
+}
+
+async function compare(beforeFile: string, afterFile: string, options: Options): Promise<void> {
+  const [before, after] = [new Model(beforeFile, options), new Model(afterFile, options)];
+  const metrics = options.metric ?? before.usualMetrics(after.graph.pools);
+  const result = await before.sample((settings) =>
+    diff(before.graph, after.graph, {
+      ...settings,
+      metrics,
+      onDiagnostics: (diagnostics, graph) =>
+        (graph === before.graph ? before : after).diagnose(diagnostics),
+    }),
+  );
+  const { isSame, changes, differences } = result;
+  present(options, {
+    json: () => ({ config: before.config, ...result }),
+    csv: () => [
+      ["metric", "before", "after", "change", "low", "high", "method"],
+      ...differences.map(({ metric, before, after, change }) => [
+        metric,
+        ...[before.value, after.value, change.value, change.low, change.high].map(finite),
+        change.method,
+      ]),
+    ],
+    text: () => [
+      ...changes.map(changeLine),
+      ...(isSame ? ["Nothing that can change a number differs."] : []),
+      "",
+      `${methodText(
+        before,
+        differences.map(({ change }) => change),
+      )} Both sides have the same luck.`,
+      "",
+      ...table(
+        ["metric", "before", "after", "change", "95%", ""],
+        differences.map(differenceRow),
+        [0, 5],
+      ),
+    ],
+  });
+}
+
+function changeLine({ element, id, change, field, before, after }: Change): string {
+  const show = (value: unknown): string => (value === undefined ? "none" : quote(value));
+  return change === "changed"
+    ? `~ ${element} ${id}: ${field} ${show(before)} -> ${show(after)}`
+    : `${change === "added" ? "+" : "-"} ${element} ${id}`;
+}
+
+function differenceRow({ metric, before, after, change }: Difference): Cell[] {
+  const { value, low, high, isChance, method } = change;
+  const size = (amount: number, digits: number): string =>
+    isChance ? `${number(100 * amount, digits)} points` : number(amount, digits);
+  const margin =
+    method === "exact"
+      ? "exact"
+      : Number.isFinite(high - low)
+        ? `±${size((high - low) / 2, 2)}`
+        : null;
+  const verdict = low > 0 ? "higher" : high < 0 ? "lower" : low === high ? "the same" : "not clear";
+  return [
+    metric,
+    valueText(before.value, before),
+    valueText(after.value, after),
+    Number.isFinite(value) ? (value > 0 ? "+" : "") + size(value, 4) : null,
+    margin,
+    verdict,
+  ];
+}

@@ -1,0 +1,87 @@
+import { expectationsOf, testModel, type Verdict } from "@tickwork/loop-state";
+import type { Command } from "commander";
+import { usageError } from "../shell/errors.ts";
+import { failCheck } from "../shell/exit.ts";
+import { example, repeated } from "../shell/options.ts";
+import { present } from "../shell/output.ts";
+import { type Cell, count, table } from "../shell/text.ts";
+import { estimateText, methodText } from "./estimates.ts";
+import { Model } from "./model.ts";
+import { addSamplingOptions, type SamplingOptions } from "./options.ts";
+
+interface Options extends SamplingOptions {
+  readonly expect?: string[];
+}
+
+export function defineTest(loop: Command): void {
+  addSamplingOptions(loop.command("test"))
+    .description("check the model's expectations for each profile; exit 1 if one is broken")
+    .argument("<file>", "the model")
+    .option("--expect <expectation>", 'one more, such as "p90(pulls) <= 160"; repeatable', repeated)
+    .addHelpText("after", example("loop test examples/loop/season.yaml --runs 2000"))
+    .action(runTests);
+}
+
+async function runTests(file: string, options: Options): Promise<void> {
+  const model = new Model(file, options, true);
+  const { graph, profiles, allProfiles, config } = model;
+  const kept = model.read(() =>
+    expectationsOf(
+      graph,
+      allProfiles.map(({ name }) => name),
+      config.steps,
+    ),
+  );
+  const expectations = [...kept, ...(options.expect ?? []).map((that) => ({ that }))];
+  for (const profile of profiles) model.variant(profile);
+  const verdicts = await model.sample((settings) =>
+    testModel(graph, { ...settings, expectations, profiles }),
+  );
+  if (verdicts.length === 0)
+    throw usageError(
+      `There is nothing to test. Give ${file} a list such as  expect: ["p90(pulls) <= 160"]`,
+    );
+
+  const replay = ({ replaySeed, profile }: Verdict): string | undefined =>
+    replaySeed === undefined ? undefined : model.replayCommand(replaySeed, profile);
+  const broken = verdicts.filter(({ holds }) => !holds);
+  if (broken.length > 0) failCheck();
+  const whose = ({ profile }: Verdict): string[] => (profile === undefined ? [] : [profile]);
+  present(options, {
+    json: () => ({
+      config,
+      passed: broken.length === 0,
+      verdicts: verdicts.map((verdict) => ({ ...verdict, replay: replay(verdict) })),
+    }),
+    text: () => [
+      methodText(
+        model,
+        verdicts.map(({ estimate }) => estimate),
+      ),
+      "",
+      ...table(
+        ["", ...whose(verdicts[0]).map(() => "profile"), "expectation", "found"],
+        verdicts.map((verdict): Cell[] => [
+          verdict.holds ? "ok" : "FAILED",
+          ...whose(verdict),
+          verdict.that,
+          findingOf(verdict),
+        ]),
+        [0, 1, 2, 3],
+      ),
+      ...broken.flatMap((verdict) => [
+        "",
+        `Broken: ${[verdict.that, ...whose(verdict)].join(", for ")}. Replay a failing run:`,
+        `  ${replay(verdict)}`,
+      ]),
+      "",
+      `${count(verdicts.length - broken.length, "expectation")} held, and ${broken.length} did not.`,
+    ],
+  });
+}
+
+function findingOf({ estimate, ofEveryRun, isClose }: Verdict): string {
+  return ofEveryRun
+    ? `fails in ${estimateText(estimate)} of runs`
+    : estimateText(estimate) + (isClose ? ", too close to be sure" : "");
+}

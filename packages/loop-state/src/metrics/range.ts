@@ -1,0 +1,82 @@
+import { didYouMean, quote } from "@tickwork/documents";
+import type { Graph } from "../graph/load.ts";
+import { metricError } from "./metric.ts";
+
+/** What to vary: `price=100..200`, `price=100..200:10` or `price=1,2,5`. */
+export type Range = { readonly text: string; readonly id: string } & (
+  | { readonly from: number; readonly to: number; readonly step?: number }
+  | { readonly values: readonly number[] }
+);
+
+export function readRange(graph: Graph, text: string): Range {
+  const fail = (offset: number, message: string): Error =>
+    metricError(text, offset, message, "bad-range");
+  const equals = text.lastIndexOf("=");
+  const name = (equals < 0 ? text : text.slice(0, equals)).trim();
+  const nodes = [...graph.parameters, ...graph.pools];
+  const labelled = nodes.filter(({ label }) => label.toLowerCase() === name.toLowerCase());
+  const id =
+    nodes.find((node) => node.id === name)?.id ??
+    (labelled.length === 1 ? labelled[0].id : undefined);
+  if (id === undefined) {
+    throw metricError(
+      text,
+      0,
+      `there is no Parameter or Pool ${quote(name)}.${didYouMean(
+        name,
+        nodes.map((node) => node.id),
+      )}`,
+      "unknown-name",
+    );
+  }
+  if (equals < 0)
+    throw fail(
+      text.length,
+      `expected a range, as in ${name}=1..10, ${name}=1..10:0.5 or ${name}=1,2,5.`,
+    );
+
+  const rest = text.slice(equals + 1);
+  const isSpan = rest.includes("..");
+  let offset = equals + 1;
+  const numbers = rest.split(isSpan ? /(\.\.|:)/ : /(,)/).flatMap((part, i) => {
+    offset += part.length;
+    if (i % 2 === 1) return [];
+    if (
+      /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(part) &&
+      Number.isFinite(Number(part)) &&
+      !/^0\d/.test(part)
+    )
+      return Number(part);
+    throw fail(
+      offset - part.length,
+      part.trim() === "" ? "a number is missing." : `${quote(part)} is not a number.`,
+    );
+  });
+  if (!isSpan) return { text, id, values: numbers };
+  const [from, to, step] = numbers;
+  if (!/^[^:]*?\.\.(?!.*\.\.)[^:]*(:[^:]*)?$/.test(rest))
+    throw fail(equals + 1, "expected from..to, or from..to:step.");
+  if (from >= to) throw fail(equals + 1, `the range is empty, since ${from} is not below ${to}.`);
+  if (step <= 0) throw fail(text.lastIndexOf(":") + 1, "the step must be above 0.");
+  return { text, id, from, to, step };
+}
+
+/** Evenly spaced values, by index from 0 to `last`. */
+export interface Grid {
+  readonly last: number;
+  at(index: number): number;
+}
+
+export function gridOf(range: Range, usualStep: (width: number) => number): Grid {
+  if ("values" in range)
+    return { last: range.values.length - 1, at: (index) => range.values[index] };
+  const { from, to, step = usualStep(to - from) } = range;
+  const last =
+    range.step === undefined
+      ? Math.ceil((to - from) / step - 1e-9)
+      : Math.floor((to - from) / step + 1e-9);
+  // Rounded, so that 0.1 + 2 * 0.1 is the 0.3 that was meant.
+  const tidy = (value: number): number =>
+    Math.abs(value) < 1e-9 * step ? 0 : Number(value.toPrecision(14));
+  return { last, at: (index) => Math.min(to, tidy(from + index * step)) };
+}

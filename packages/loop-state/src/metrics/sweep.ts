@@ -1,0 +1,48 @@
+import { ProblemError, quote } from "@tickwork/documents";
+import type { Graph } from "../graph/load.ts";
+import { requireWithin } from "../limits.ts";
+import type { Estimate } from "./estimate.ts";
+import { type MethodOptions, measure, type Values } from "./measure.ts";
+import { gridOf, readRange } from "./range.ts";
+
+export interface SweepOptions extends MethodOptions {
+  /** Ranges such as `price=100..200:10`. One without a step has 11 points. */
+  readonly vary: readonly string[];
+  readonly metrics: readonly string[];
+}
+
+export interface Sweep {
+  readonly varied: readonly string[];
+  readonly metrics: readonly string[];
+  /** Every combination, the last of `varied` changing fastest. */
+  readonly points: readonly { readonly values: Values; readonly estimates: readonly Estimate[] }[];
+}
+
+export async function sweep(graph: Graph, options: SweepOptions): Promise<Sweep> {
+  const ranges = options.vary.map((text) => readRange(graph, text));
+  const varied = ranges.map(({ id }) => id);
+  const twice = varied.find((id, i) => varied.indexOf(id) < i);
+  if (twice !== undefined)
+    throw new ProblemError({ code: "bad-range", message: `${quote(twice)} is varied twice.` });
+  const grids = ranges.map((range) => gridOf(range, (width) => width / 10));
+  requireWithin(
+    "points",
+    grids.reduce((count, { last }) => count * (last + 1), 1),
+    "points",
+    "Take larger steps.",
+  );
+
+  const variants = grids.reduce<Values[]>(
+    (earlier, { last, at }, i) =>
+      earlier.flatMap((values) =>
+        Array.from({ length: last + 1 }, (_, index) => ({ ...values, [varied[i]]: at(index) })),
+      ),
+    [{}],
+  );
+  const estimates = await measure(graph, options.metrics, variants, options);
+  return {
+    varied,
+    metrics: options.metrics,
+    points: variants.map((values, i) => ({ values, estimates: estimates[i] })),
+  };
+}

@@ -1,0 +1,117 @@
+// The short form's texts, to and from those of a graph file.
+import { type Dialect, parseExpression } from "../expression/parse.ts";
+import { referencesOf, writeReference } from "../expression/syntax.ts";
+import type { Json } from "../graph/file.ts";
+import { isLiteralFlow } from "../graph/flow.ts";
+import type { StateEdge } from "../graph/plan.ts";
+
+export type Phrase<Value> = { value: Value } | { fault: string };
+
+/** Flows and state edges have no exponents. */
+export function plainNumber(value: number): string {
+  const [, sign, first, rest = "", power] =
+    /^(-?)(\d)(?:\.(\d+))?e([-+]\d+)$/.exec(String(value)) ?? [];
+  if (power === undefined) return String(value);
+  const exponent = Number(power);
+  return (
+    sign +
+    (exponent < 0
+      ? `0.${"0".repeat(-exponent - 1)}${first}${rest}`
+      : (first + rest).padEnd(exponent + 1, "0"))
+  );
+}
+
+function respell(text: string, dialect: Dialect, spell: (id: string) => string): Phrase<string> {
+  const parsed = parseExpression(text, dialect);
+  if ("fault" in parsed)
+    return { fault: `at column ${parsed.fault.column}, ${parsed.fault.message}` };
+  let [value, from] = ["", 0];
+  for (const { id, start, end } of referencesOf(parsed.expression)) {
+    value += text.slice(from, start) + spell(id);
+    from = end;
+  }
+  return { value: value + text.slice(from) };
+}
+
+/** Gives every name its `@`. */
+export function longExpression(text: string): Phrase<string> {
+  return respell(text.trim().replace(/^=\s*/, ""), "short", writeReference);
+}
+
+/** Drops each `@` that can go. */
+export function shortExpression(text: string): string {
+  const isBare = (id: string): boolean =>
+    /^[\p{L}_][\p{L}\p{N}_]*$/u.test(id) && !/^(and|or|not|all|d\d+)$/i.test(id);
+  const phrase = respell(text.trim(), "extended", (id) => (isBare(id) ? id : writeReference(id)));
+  return "value" in phrase ? phrase.value : text;
+}
+
+export function longFlow(written: string | number): Phrase<string> {
+  const text = typeof written === "number" ? plainNumber(written) : written.trim();
+  if (text === "" || isLiteralFlow(text)) return { value: text || "1" };
+  if (/^-\s*[\d.]+%?$/.test(text)) return { fault: "a flow cannot be negative" };
+  if (/^[\d.]+,[\d,.]+%?$/.test(text))
+    return { fault: "write decimals with a point, and thousands unseparated" };
+  const phrase = longExpression(text);
+  if ("fault" in phrase) return phrase;
+  const isName = !text.startsWith("=") && /^@(\w+|\{([^\\}]|\\.)+\})$/.test(phrase.value);
+  return { value: isName ? phrase.value : `=${phrase.value}` };
+}
+
+export function shortFlow(written: string): string | number {
+  const text = written.trim() || "1";
+  if (isLiteralFlow(text)) return String(Number(text)) === text ? Number(text) : text;
+  const expression = shortExpression(text.replace(/^=/, ""));
+  const reread = longFlow(expression);
+  const needsSign = text.startsWith("=") && !("value" in reread && reread.value.startsWith("="));
+  return needsSign ? `=${expression}` : expression;
+}
+
+const VERBS = { "+": "add", "-": "subtract", "=": "set" } as const;
+
+/** The data of a state edge. A label that starts at a router applies when that router fires. */
+export function longEffect(effect: string, startsAtPool: boolean): Phrase<Json> {
+  const text = effect.trim();
+  const trigger = /^trigger(?:\s+after\s+(\d+))?$/i.exec(text);
+  if (trigger)
+    return { value: { mode: "trigger", ...(trigger[1] && { delay: Number(trigger[1]) }) } };
+
+  const test = /^(?:while\s*)?([<>=!]=|[<>])\s*(.+)$/is.exec(text);
+  if (test) {
+    const threshold = longExpression(test[2]);
+    return "fault" in threshold
+      ? threshold
+      : { value: { mode: "activator", expr: `${test[1]} ${threshold.value}` } };
+  }
+  const [, verb, operand] = /^(add\b|subtract\b|set\b|[-+=])\s*(.+)$/is.exec(text) ?? [];
+  if (!verb)
+    return {
+      fault:
+        'write it like "add 1", "subtract 1", "set 0", "while < 5", "trigger" or "trigger after 2"',
+    };
+  const operator =
+    Object.entries(VERBS).find(([, word]) => word === verb.toLowerCase())?.[0] ?? verb;
+  return {
+    value: {
+      mode: "label",
+      expr: operator + operand,
+      ...(!startsAtPool && { timing: "afterPull", when: "source-fired" }),
+    },
+  };
+}
+
+export function shortEffect(edge: StateEdge): string {
+  if (edge.mode === "trigger")
+    return edge.delay > 0 ? `trigger after ${plainNumber(edge.delay)}` : "trigger";
+  if (edge.mode === "label")
+    return `${VERBS[edge.operator]} ${edge.operand === "source" ? "S" : plainNumber(edge.operand)}`;
+  const { parameter, offset = 0 } = edge.threshold ?? {};
+  if (!parameter) return `while ${edge.comparison} ${plainNumber(offset)}`;
+  const shift = offset === 0 ? "" : ` ${offset < 0 ? "-" : "+"} ${Math.abs(offset)}`;
+  return `while ${edge.comparison} ${shortExpression(writeReference(parameter.id))}${shift}`;
+}
+
+/** An id that depends on the edge's ends alone, so that no other edit changes its draws. */
+export function derivedId(from: string, to: string, mode?: unknown): string {
+  return `${from}->${to}${mode === undefined ? "" : `:${mode}`}`;
+}
