@@ -275,6 +275,37 @@ importers:
         specifier: 2.2.0
         version: 2.2.0
 
+  packages/combat-bots:
+    dependencies:
+      '@tickwork/combat-engines':
+        specifier: workspace:^
+        version: link:../combat-engines
+      '@tickwork/determinism':
+        specifier: workspace:^
+        version: link:../determinism
+      '@tickwork/documents':
+        specifier: workspace:^
+        version: link:../documents
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      highs:
+        specifier: 1.15.4
+        version: 1.15.4
+
+  packages/combat-engines:
+    dependencies:
+      '@tickwork/determinism':
+        specifier: workspace:^
+        version: link:../determinism
+      '@tickwork/documents':
+        specifier: workspace:^
+        version: link:../documents
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/determinism:
     dependencies:
       '@noble/hashes':
@@ -1194,6 +1225,10 @@ packages:
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
+
+  highs@1.15.4:
+    resolution: {integrity: sha512-vsC03XHDqWAVrEFUt22h8e4CDDMb+LAFa0bycjPUq2kadRigK5pNLVIlwspKvMxxVtrr4NAucZHP/CAgigxiDQ==}
+    engines: {node: '>=18'}
 
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
@@ -2376,6 +2411,8 @@ snapshots:
       slash: 3.0.0
 
   graceful-fs@4.2.12: {}
+
+  highs@1.15.4: {}
 
   human-id@4.2.2: {}
 

@@ -1,0 +1,36 @@
+import type { Catalog, DuelAction, DuelView } from "@tickwork/combat-engines";
+import type { Pet } from "@tickwork/combat-engines/internal";
+import { type Bound, manifestOf } from "../manifest.ts";
+import { type Search, vitals } from "./search.ts";
+import { searchesOn } from "./searches.ts";
+
+export type DuelBot = (view: DuelView, bound: Bound) => DuelAction;
+
+/** A duel bot that answers with a choice's number. */
+export function duelPolicy(
+  catalog: Catalog,
+  level?: number,
+): (view: DuelView, bound: Bound) => number {
+  const { depth, blunder_ppm: blunderPpm } = manifestOf(catalog, "duel", level);
+  const searches = searchesOn(catalog);
+  let pairing: { own: Readonly<Pet>; foe: Readonly<Pet>; search: Search } | undefined;
+
+  return (view, bound) => {
+    const own = view.own.active;
+    const foe = view.foe.active;
+    if (bound(1_000_000) < blunderPpm) {
+      const choices = own.species.affordable(own.stamina);
+      return choices[bound(choices.length)];
+    }
+    if (pairing?.own !== own || pairing.foe !== foe) {
+      pairing = { own, foe, search: searches.of(own, foe) };
+    }
+    return pairing.search.choose(vitals(own), vitals(foe), depth);
+  };
+}
+
+/** The duel bot of a level, by default the strongest. */
+export function duelBot(catalog: Catalog, level?: number): DuelBot {
+  const choose = duelPolicy(catalog, level);
+  return (view, bound) => view.own.active.species.actionOf(choose(view, bound));
+}

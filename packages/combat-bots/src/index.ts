@@ -1,0 +1,10 @@
+export { type DuelBot, duelBot } from "./duel/bot.ts";
+export { type GatesConfig, gatesConfigSchema, loadGatesConfig } from "./gates/config.ts";
+export { type GatesJob, gatesJob, playGates, type Tallies } from "./gates/job.ts";
+export { type Workload, workloadOf } from "./gates/plan.ts";
+export { type GateReport, loadReport, reportText } from "./gates/report.ts";
+export { type EngineSummary, type Rate, summariseGates, type Verdict } from "./gates/summary.ts";
+export { gatesTask } from "./gates/task.ts";
+export { type LaneBot, laneBot } from "./lane-bot.ts";
+export { type Bound, botDraws, botPlayer, type Manifest, manifestOf } from "./manifest.ts";
+export { type BotMatch, botMatch, replayWithBots } from "./match.ts";

@@ -1,0 +1,21 @@
+// The unchecked parts that combat-bots and combat-ratings are built on. Not for other programs.
+export { careSchema } from "./care.ts";
+export type { DuelData, LaneData } from "./catalog/schema.ts";
+export { DuelBattle, type DuelChooser, TEAM_SIZE } from "./duel/battle.ts";
+export { type Entrant, exchange, freshPet, gain, type Pet } from "./duel/exchange.ts";
+export { type Deed, REST, type Stance } from "./duel/species.ts";
+export { LIST_SCHEMAS, SNAPSHOT_SCHEMAS, seedSchema } from "./input.ts";
+export { type Army, LaneBattle, type LaneChooser } from "./lane/battle.ts";
+export type { Card, LaneCards } from "./lane/cards.ts";
+export {
+  DECK_SIZE,
+  type EntityView,
+  FRONT_LINE,
+  fromCore,
+  HAND_SIZE,
+  SUDDEN_DEATH_TICK,
+  spellDamage,
+  TICKS,
+} from "./lane/field.ts";
+export { drive } from "./replay.ts";
+export { armyOf, teamOf } from "./setup.ts";
