@@ -14,6 +14,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./loop/index.ts"),
   },
   {
+    name: "circuit",
+    summary: "run player-wired machines, and check and upgrade their saves",
+    load: () => import("./circuit/index.ts"),
+  },
+  {
     name: "schema",
     summary: "print the JSON Schema of a kind of file, for editors",
     load: () => import("./schema.ts"),

@@ -6,6 +6,7 @@ import { type OutputOptions, presentText } from "./shell/output.ts";
 /** The files that people write by hand. */
 const SCHEMAS: Record<string, () => Promise<z.ZodType>> = {
   loop: async () => (await import("@tickwork/loop-state")).modelSchema,
+  circuit: async () => (await import("@tickwork/machine-circuit")).scenarioSchema,
 };
 
 export function define(command: Command): void {

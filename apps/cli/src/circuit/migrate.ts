@@ -1,0 +1,36 @@
+import { migrateSave } from "@tickwork/machine-circuit";
+import { type Command, Option } from "commander";
+import { readDocumentFile } from "../shell/files.ts";
+import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
+import { note, type OutputOptions, presentText } from "../shell/output.ts";
+import { CATALOG, readCatalog, requireApart, saveText } from "./saves.ts";
+
+export function defineMigrate(circuit: Command): void {
+  circuit
+    .command("migrate")
+    .description("check a save and write an upgraded copy; the original is never changed")
+    .argument("<save>", "a save, or a bare record of version 1 to 4")
+    .addOption(
+      new Option("--to <version>", "3 for the airlock system, 4 for a world")
+        .choices(["3", "4"])
+        .default("4"),
+    )
+    .addOption(CATALOG)
+    .addOption(JSON_OUTPUT)
+    .addOption(OUT)
+    .addHelpText(
+      "after",
+      example("circuit migrate examples/circuit/old-save.json --out new-save.json"),
+    )
+    .action(migrate);
+}
+
+function migrate(file: string, options: OutputOptions & { to: string; catalog?: string }): void {
+  const to = options.to === "3" ? 3 : 4;
+  const game = readCatalog(options.catalog);
+  const upgraded = readDocumentFile(file).load((json) => migrateSave(json, { ...game, to }));
+  requireApart(file, options.out);
+  presentText(options, saveText(upgraded));
+  if (options.out !== undefined)
+    note(`Wrote ${options.out} at version ${to}. ${file} is unchanged.`);
+}

@@ -1,0 +1,127 @@
+import { type Document, formatProblem } from "@tickwork/documents";
+import { type RunReport, reasonFor, type TimelineEvent } from "@tickwork/machine-circuit";
+import { bold, type Cell, count, dim, type Line, table } from "../shell/text.ts";
+
+export function* reportLines(report: RunReport, scenario: Document): Iterable<Line> {
+  const { title, from, tick, timeline } = report;
+  if (title !== null) yield* [bold(title), ""];
+  if (from > 0) yield* [dim(`Resumed after tick ${from}.`), ""];
+  const rows = timeline.map((event) => [event.tick, ...describe(event)]);
+  yield* rows.length > 0
+    ? table(["tick", "where", "event", "result"], rows, [1, 2, 3])
+    : ["Nothing happened."];
+  yield* glossary(timeline);
+  yield* ["", bold(`After tick ${tick}`), ""];
+  yield* stateLines(report);
+  yield* verdictLines(report, scenario);
+}
+
+const POWER = {
+  on: "circuit powered",
+  off: "circuit unpowered",
+  shed: "circuit shed by its supply",
+};
+
+function describe(event: TimelineEvent): [where: string, what: string, result: string] {
+  const code = "error_code" in event ? event.error_code : "";
+  switch (event.type) {
+    case "command": {
+      const { do: name, tick: _tick, refused: _refused, ...fields } = event.command;
+      const { host, device, ...others }: Record<string, unknown> = fields;
+      const details = Object.entries(others).map(
+        ([key, value]) => `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`,
+      );
+      return [
+        String(host ?? device ?? ""),
+        `> ${[name, ...details].join(" ")}`,
+        code && `refused: ${code}`,
+      ];
+    }
+    case "delivery": {
+      const { source_module, target_module, target_port, root, hops } = event;
+      const [arrow, taken] = event.sequence === null ? ["~>", "received"] : ["->", "delivered"];
+      const what = `${source_module ?? "(air)"} ${arrow} ${target_module}.${target_port}`;
+      return [
+        event.host_id,
+        `${what} (root ${root}, hop ${hops})`,
+        code ? `dropped: ${code}` : taken,
+      ];
+    }
+    case "cancelled": {
+      const what = `${event.source_module} -> ${event.target_module}.${event.target_port}`;
+      return [event.host_id, what, "dropped: cancelled with its wire"];
+    }
+    case "device":
+      return [
+        event.device_id,
+        `${event.actuator_id ?? "controller"} ${event.field} is now ${event.value}`,
+        "",
+      ];
+    case "power":
+      return [event.host_id, POWER[event.state], ""];
+    case "debug_pulse":
+      return [event.host_id, "debug pulse", code ? `failed: ${code}` : "emitted"];
+    case "board_job":
+      return [event.host_id, "board job", code ? `${event.status}: ${code}` : event.status];
+  }
+}
+
+function glossary(timeline: readonly TimelineEvent[]): Line[] {
+  const codes = new Set(
+    timeline.flatMap((event) => ("error_code" in event && event.error_code) || []),
+  );
+  const lines = Array.from(codes, (code) => dim(`${code}: ${reasonFor(code)}`));
+  return lines.length > 0 ? ["", ...lines] : [];
+}
+
+function* stateLines({ devices, hosts, supplies }: RunReport): Iterable<Line> {
+  const doors = devices.flatMap(({ device_id, power_state, alarm_state, actuators }): Cell[][] => {
+    const controller = [device_id, power_state, alarm_state];
+    if (actuators.length === 0) return [[...controller, null, null, null]];
+    return actuators.map(({ actuator_id, latch_state, position }) => [
+      ...controller,
+      actuator_id,
+      latch_state,
+      position > 0 ? "open" : "closed",
+    ]);
+  });
+  yield* table(
+    ["device", "controller", "alarm", "actuator", "latch", "door"],
+    doors,
+    [0, 1, 2, 3, 4, 5],
+  );
+  yield "";
+  yield* table(
+    ["host", "power", "board", "job", "delivered", "dropped", "rejected", "pending"],
+    hosts.map((host) => [
+      ...[host.host_id, host.power, host.board_id, host.job],
+      ...[host.delivered, host.dropped, host.rejected, host.pending_deliveries],
+    ]),
+    [0, 1, 2, 3],
+  );
+  if (supplies.length === 0) return;
+  yield "";
+  yield* table(
+    ["supply", "capacity mW", "demand mW", "granted mW", "shed"],
+    supplies.map((supply) => [
+      ...[supply.supply_id, supply.capacity_mw, supply.demand_mw, supply.granted_mw],
+      supply.shed_hosts.join(", ") || null,
+    ]),
+    [0, 4],
+  );
+}
+
+function* verdictLines({ verdicts, passed }: RunReport, scenario: Document): Iterable<Line> {
+  if (verdicts.length === 0) return;
+  const failed = verdicts.filter(({ status }) => status === "failed");
+  const skipped = verdicts.filter(({ status }) => status === "skipped").length;
+  yield "";
+  for (const { tick, path, what, expected, actual } of failed) {
+    const message = `At tick ${tick}, ${what}: expected ${expected}, got ${actual ?? "nothing"}.`;
+    yield formatProblem(scenario.locate({ code: "unmet", message, path }));
+  }
+  const judged = verdicts.length - skipped;
+  const rest = skipped > 0 ? ` ${skipped} more cannot be judged from this part of the run.` : "";
+  const text = `${judged - failed.length} of ${count(judged, "expectation")} met.${rest}`;
+  yield { style: passed ? "green" : "red", text };
+}

@@ -1,0 +1,98 @@
+import type { Document } from "@tickwork/documents";
+import {
+  LIMITS,
+  loadScenario,
+  type Save,
+  type Scenario,
+  ScenarioRun,
+  unwrap,
+} from "@tickwork/machine-circuit";
+import type { Command } from "commander";
+import { usageError, warn } from "../shell/errors.ts";
+import { failCheck } from "../shell/exit.ts";
+import { readDocumentFile, requireWritable, writeWhole } from "../shell/files.ts";
+import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options.ts";
+import { note, type OutputOptions, present } from "../shell/output.ts";
+import { reportLines } from "./report.ts";
+import { requireApart, saveText } from "./saves.ts";
+
+interface RunOptions extends OutputOptions {
+  readonly ticks?: number;
+  readonly save?: string;
+  readonly saveAt?: number;
+  readonly resume?: string;
+  readonly strict?: boolean;
+}
+
+export function defineRun(circuit: Command): void {
+  const tick = wholeNumber(0, LIMITS.scenarioTicks);
+  circuit
+    .command("run")
+    .description("run a scenario, print its timeline and final states, and judge its expectations")
+    .argument("<scenario>", "hosts, parts, wires, commands and expectations")
+    .option("--ticks <n>", "stop after this tick (default: the scenario's end)", tick)
+    .option("--save <file>", "save the world and its devices", requireWritable)
+    .option("--save-at <tick>", "save after this tick (default: the last)", tick)
+    .option("--resume <file>", "start from a save, and give only the later commands")
+    .addOption(STRICT)
+    .addOption(JSON_OUTPUT)
+    .addOption(OUT)
+    .addHelpText(
+      "after",
+      example(
+        "circuit run examples/circuit/airlock.yaml",
+        "circuit run examples/circuit/radio-door.yaml --save door.json --save-at 2",
+      ),
+    )
+    .action(run);
+}
+
+function run(file: string, options: RunOptions): void {
+  const { save: saveFile, saveAt, ticks } = options;
+  if (saveAt !== undefined && saveFile === undefined)
+    throw usageError("--save-at needs --save FILE.");
+  const document = readDocumentFile(file);
+  const scenario = document.load(loadScenario);
+  for (const output of [saveFile, options.out]) requireApart(file, output);
+  warn(scenario.warnings.map(document.locate), options);
+
+  const playing = start(scenario, options);
+  const from = playing.tick;
+  if (ticks !== undefined && ticks < from)
+    throw usageError(`--ticks is before the save's tick, ${from}.`);
+  let save: Save | undefined;
+  for (;;) {
+    const isLast = ticks === undefined ? playing.isOver : playing.tick >= ticks;
+    if (saveFile !== undefined && (saveAt === undefined ? isLast : playing.tick === saveAt))
+      save = unwrap(playing.save());
+    if (isLast) break;
+    playing.step();
+  }
+  if (saveFile !== undefined) {
+    if (!save)
+      throw usageError(
+        `--save-at is outside the run, which covers ticks ${from} to ${playing.tick}. --ticks makes it longer.`,
+      );
+    writeWhole(saveFile, [saveText(save)]);
+    note(`Saved tick ${save.control.tick_number} to ${saveFile}.`);
+  }
+  show(playing, document, options);
+}
+
+function start(scenario: Scenario, options: RunOptions): ScenarioRun {
+  if (options.resume === undefined) return new ScenarioRun(scenario);
+  const resumed = readDocumentFile(options.resume).load(
+    (resume) => new ScenarioRun(scenario, { resume }),
+  );
+  requireApart(options.resume, options.out);
+  for (const { host_id, job } of resumed.report().hosts)
+    if (job === "paused")
+      note(`The board job of ${host_id} is paused until a resume_board_job command.`);
+  return resumed;
+}
+
+function show(playing: ScenarioRun, document: Document, options: OutputOptions): void {
+  const report = playing.report();
+  if (!report.passed) failCheck();
+  present(options, { json: () => report, text: () => reportLines(report, document) });
+}

@@ -1,0 +1,71 @@
+import type { Route } from "./part.ts";
+import type { ReceiptRecord } from "./records.ts";
+
+export interface Receipt {
+  readonly route: Route;
+  readonly sequence: number;
+  readonly dueTick: number;
+  /** Whatever the circuit's owner tied to the emission. */
+  cause: unknown;
+}
+
+export function receiptRecord({ route, sequence, dueTick }: Receipt): ReceiptRecord {
+  return {
+    wire_id: route.wireId,
+    source_module: route.source.part.id,
+    source_port: route.source.port.port_id,
+    target_module: route.target.part.id,
+    target_port: route.target.port.port_id,
+    due_tick: dueTick,
+    sequence,
+  };
+}
+
+/** First in, first out. A ring, so a steady flow allocates nothing. */
+export class DueQueue<Item extends { readonly dueTick: number }> {
+  length = 0;
+  peak = 0;
+  private ring: (Item | undefined)[] = [undefined];
+  private head = 0;
+
+  get oldest(): Item | undefined {
+    return this.ring[this.head];
+  }
+
+  push(item: Item): void {
+    if (this.length === this.ring.length) this.refill(this.items(), 2 * this.length);
+    this.ring[(this.head + this.length++) & (this.ring.length - 1)] = item;
+    if (this.length > this.peak) this.peak = this.length;
+  }
+
+  /** Takes the oldest item, if it is due. */
+  takeDue(tick: number): Item | undefined {
+    const item = this.ring[this.head];
+    if (item === undefined || item.dueTick > tick) return undefined;
+    this.ring[this.head] = undefined;
+    this.head = (this.head + 1) & (this.ring.length - 1);
+    this.length--;
+    return item;
+  }
+
+  /** Takes out the items that match, and gives them. */
+  cancel(matches: (item: Item) => boolean): Item[] {
+    const items = this.items();
+    this.refill(
+      items.filter((item) => !matches(item)),
+      this.ring.length,
+    );
+    return items.filter(matches);
+  }
+
+  items(): Item[] {
+    const mask = this.ring.length - 1;
+    return Array.from({ length: this.length }, (_, i) => this.ring[(this.head + i) & mask] as Item);
+  }
+
+  private refill(items: Item[], capacity: number): void {
+    this.ring = Array.from({ length: capacity }, (_, i) => items[i]);
+    this.head = 0;
+    this.length = items.length;
+  }
+}
