@@ -15,21 +15,20 @@ function tickTimes(rigs: Rig[], each: number): number[] {
   return rigs.map((rig, i) => best[i] / ticksOf(rig));
 }
 
+// The smallest worlds fit in the processor's cache and the others do not, so two steps are shown.
 const full = wired(LIMITS.hosts);
-const [hundred, thousand, most] = tickTimes([wired(100), wired(1000), full], FANOUT);
-report("1,000 hosts with eight deliveries each", thousand * 1000, "ms a tick");
-report("4,096 hosts, a full world", most * 1000, "ms a tick");
-report(
-  "hosts in a 16 ms frame, at a full world's rate",
-  (0.016 / most) * LIMITS.hosts,
-  "hosts",
-  "1,000 or more",
-);
-report("1,000 hosts against 100", thousand / hundred, "x", "12 or less");
+const hosts = tickTimes([wired(100), wired(1000), wired(409), full], FANOUT);
+const inFrame = (0.016 / hosts[3]) * LIMITS.hosts;
+report("1,000 hosts with eight deliveries each", hosts[1] * 1000, "ms a tick");
+report("4,096 hosts, a full world", hosts[3] * 1000, "ms a tick");
+report("hosts in a 16 ms frame, at a full world's rate", inFrame, "hosts", "1,000 or more");
+report("1,000 hosts against 100", hosts[1] / hosts[0], "x", "12 or less");
+report("4,096 hosts against 409", hosts[3] / hosts[2], "x", "12 or less");
 
-const [fifty, fiveHundred] = tickTimes([radioRig(50), radioRig(500)], 2);
-report("1,000 radios in pairs on separate frequencies", fiveHundred * 1000, "ms a tick");
-report("  against 100", fiveHundred / fifty, "x", "12 or less");
+const radios = tickTimes([50, 500, 100, 1000].map(radioRig), 2);
+report("1,000 radios in pairs on separate frequencies", radios[1] * 1000, "ms a tick");
+report("1,000 radios against 100", radios[1] / radios[0], "x", "12 or less");
+report("2,000 radios against 200", radios[3] / radios[2], "x", "12 or less");
 
 const [few, crowded] = tickTimes(
   [wired(10), { world: full.world, keys: full.keys.slice(0, 10) }],

@@ -142,16 +142,16 @@ export class Circuit<Code extends string = never> {
     if (this.isAdvancing || tick !== this.tick + 1 || tick > LIMITS.counter)
       return fail("invalid_circuit_tick");
     const deliveries: Delivery<Code>[] = [];
-    this.runTick(tick, ({ route: { target }, sequence }, isOpen) => {
-      const { part, port } = target;
+    this.runTick(tick, ({ route, sequence }, isOpen) => {
+      const { targetPart: part, targetPort: port } = route;
       const handler = this.handlers.get(part.definition.handler_id);
       const code = isOpen
-        ? callHandler(handler, part.id, port.port_id, sequence, tick, undefined)
+        ? callHandler(handler, part.id, port, sequence, tick, undefined)
         : "pulse_path_unavailable";
       deliveries.push({
         sequence,
         target_module: part.id,
-        target_port: port.port_id,
+        target_port: port,
         success: code === "",
         error_code: code,
       });
@@ -232,8 +232,8 @@ export class Circuit<Code extends string = never> {
     for (this.lastAttempts = 0; this.lastAttempts < LIMITS.attempts; this.lastAttempts++) {
       const receipt = this.queue.takeDue(tick);
       if (receipt === undefined) break;
-      const { source, target } = receipt.route;
-      const isOpen = source.part.isOperable(this.powered) && target.part.isOperable(this.powered);
+      const { sourcePart, targetPart } = receipt.route;
+      const isOpen = sourcePart.isOperable(this.powered) && targetPart.isOperable(this.powered);
       if (deliver(receipt, isOpen)) this.delivered++;
       else this.dropped++;
     }

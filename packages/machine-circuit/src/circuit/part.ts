@@ -16,6 +16,10 @@ export interface Route {
   readonly wireId: string;
   readonly source: Terminal;
   readonly target: Terminal;
+  // What a delivery needs of the terminals. In a large world, reading each is a cache miss.
+  readonly sourcePart: Part;
+  readonly targetPart: Part;
+  readonly targetPort: string;
 }
 
 export function terminalKey(partId: string, portId: string): string {

@@ -12,10 +12,10 @@ export interface Receipt {
 export function receiptRecord({ route, sequence, dueTick }: Receipt): ReceiptRecord {
   return {
     wire_id: route.wireId,
-    source_module: route.source.part.id,
+    source_module: route.sourcePart.id,
     source_port: route.source.port.port_id,
-    target_module: route.target.part.id,
-    target_port: route.target.port.port_id,
+    target_module: route.targetPart.id,
+    target_port: route.targetPort,
     due_tick: dueTick,
     sequence,
   };

@@ -31,7 +31,9 @@ function routeError(
 }
 
 function routeBetween(wireId: string, source: Terminal, target: Terminal): Route | undefined {
-  return routeError(source, target) === "" ? { wireId, source, target } : undefined;
+  if (routeError(source, target) !== "") return undefined;
+  const [sourcePart, targetPart, targetPort] = [source.part, target.part, target.port.port_id];
+  return { wireId, source, target, sourcePart, targetPart, targetPort };
 }
 
 /** The wires of one circuit. No two join the same ports, so no emission reaches a port twice. */

@@ -73,7 +73,7 @@ export function loadScenario(json: unknown): Scenario {
     return checksOf(expectation, names, ["expect", i]);
   });
   if (names.problems.length > 0) throw new ProblemError(names.problems);
-  const { title, ticks } = file;
+  const [title, ticks] = [file.title ?? undefined, file.ticks];
   return {
     title,
     ticks,

@@ -143,7 +143,7 @@ export const definitionsSchema = z.object({
 export const scenarioSchema = z.strictObject({
   $schema: z.string().optional(),
   schema_version: z.literal(1).optional(),
-  title: z.string().optional(),
+  title: z.string().nullish(),
   ticks: tick.optional().describe("By default, until nothing is left to happen"),
   hop_limit: hopLimitSchema.optional(),
   ...definitionsSchema.shape,

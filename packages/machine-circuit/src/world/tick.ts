@@ -89,10 +89,11 @@ export class Ticker<Code extends string> {
 
   private readonly deliver = ({ route, sequence, cause }: Receipt, isOpen: boolean): boolean =>
     this.attempt(
-      route.target,
+      route.targetPart,
+      route.targetPort,
       cause as Cause,
       sequence,
-      route.source.part.id,
+      route.sourcePart.id,
       route.wireId,
       isOpen,
     );
@@ -118,12 +119,21 @@ export class Ticker<Code extends string> {
       if (!antenna) continue;
       circuit.catchUp(tick);
       this.forwarder.site = site;
-      this.attempt(antenna, transmission, null, sourceModule, null, true);
+      this.attempt(
+        antenna.part,
+        antenna.port.port_id,
+        transmission,
+        null,
+        sourceModule,
+        null,
+        true,
+      );
     }
   }
 
   private attempt(
-    { part, port }: Terminal,
+    part: Part,
+    portId: string,
     cause: Cause,
     sequence: number | null,
     sourceModule: string | null,
@@ -137,7 +147,7 @@ export class Ticker<Code extends string> {
     forwarder.part = part;
     forwarder.cause = cause;
     const code = isOpen
-      ? callHandler(handler, part.id, port.port_id, sequence, access.tick, forwarder)
+      ? callHandler(handler, part.id, portId, sequence, access.tick, forwarder)
       : "pulse_path_unavailable";
     forwarder.part = undefined;
     const outcome: Outcome<Code> = {
@@ -146,7 +156,7 @@ export class Ticker<Code extends string> {
       source_module: sourceModule,
       wire_id: wireId,
       target_module: part.id,
-      target_port: port.port_id,
+      target_port: portId,
       success: code === "",
       error_code: code,
       root: cause.root.id,
