@@ -228,6 +228,9 @@ importers:
       '@tickwork/documents':
         specifier: workspace:^
         version: link:../../packages/documents
+      '@tickwork/gacha-pity':
+        specifier: workspace:^
+        version: link:../../packages/gacha-pity
       '@tickwork/loop-state':
         specifier: workspace:^
         version: link:../../packages/loop-state
@@ -253,6 +256,9 @@ importers:
       '@tickwork/documents':
         specifier: workspace:^
         version: link:../../packages/documents
+      '@tickwork/gacha-pity':
+        specifier: workspace:^
+        version: link:../../packages/gacha-pity
       '@tickwork/loop-state':
         specifier: workspace:^
         version: link:../../packages/loop-state
@@ -329,6 +335,21 @@ importers:
       js-yaml:
         specifier: 5.6.1
         version: 5.6.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/gacha-pity:
+    dependencies:
+      '@tickwork/determinism':
+        specifier: workspace:^
+        version: link:../determinism
+      '@tickwork/documents':
+        specifier: workspace:^
+        version: link:../documents
+      '@tickwork/loop-state':
+        specifier: workspace:^
+        version: link:../loop-state
       zod:
         specifier: 4.6.7
         version: 4.6.7

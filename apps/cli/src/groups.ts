@@ -14,6 +14,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./loop/index.ts"),
   },
   {
+    name: "gacha",
+    summary: "work out, disclose and audit a banner's odds",
+    load: () => import("./gacha/index.ts"),
+  },
+  {
     name: "circuit",
     summary: "run player-wired machines, and check and upgrade their saves",
     load: () => import("./circuit/index.ts"),

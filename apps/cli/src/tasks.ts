@@ -4,4 +4,5 @@ import type { Tasks } from "@tickwork/batch";
 export const TASKS: Tasks = {
   "loop.simulate": async () => (await import("@tickwork/loop-state")).simulationTask,
   "loop.measure": async () => (await import("@tickwork/loop-state")).measuringTask,
+  "gacha.simulate": async () => (await import("@tickwork/gacha-pity")).simulationTask,
 };

@@ -11,13 +11,20 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - name.length) >= bestDistance) continue;
-    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    const edits = editsBetween(name.toLowerCase(), candidate.toLowerCase());
     if (edits < bestDistance && edits < Math.max(name.length, candidate.length)) {
       best = candidate;
       bestDistance = edits;
     }
   }
   return best;
+}
+
+/** Two letters that changed places are one slip of the hand, not two. */
+function editsBetween(typed: string, meant: string): number {
+  const edits = distance(typed, meant);
+  const letters = (word: string): string => [...word].sort().join("");
+  return edits === 2 && letters(typed) === letters(meant) ? 1 : edits;
 }
 
 /** ` Did you mean "gems"?`, to end a message with, or nothing if no candidate is close. */

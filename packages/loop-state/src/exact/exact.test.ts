@@ -75,7 +75,7 @@ test("rolls that drawBy would tie together are refused", () => {
 test("on generated graphs, probabilities sum to 1 and agree with Monte Carlo", () => {
   const RUNS = 4000;
   let uncertain = 0;
-  for (let seed = 0; seed < Number(process.env.GRAPHS ?? 150); seed++) {
+  for (let seed = 0; seed < Number(process.env.GRAPHS ?? 250); seed++) {
     const graph = loadGraph(randomGraphFile(20_000 + seed, { size: 2 + (seed % 5) }));
     const { values, pools } = simulate(graph, { runs: RUNS, steps: 4 });
     for (const [column, { id }] of pools.entries()) {

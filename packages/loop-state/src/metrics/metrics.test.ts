@@ -100,10 +100,10 @@ test("the tenth generator arrives at step 132 for growth from 1.39045 to 1.39327
     runs: 1,
     steps: 200,
   });
-  expect(solution).toMatchObject({
-    outcome: "plateau",
-    interval: [{ at: expect.closeTo(1.39045, 5) }, { at: expect.closeTo(1.39327, 5) }],
-  });
+  expect(solution.outcome).toBe("plateau");
+  // The first and last five-decimal factors that lie on the plateau.
+  const [from, to] = solution.interval.map(({ at }) => at * 1e5);
+  expect([Math.ceil(from), Math.floor(to)]).toEqual([139_045, 139_327]);
 });
 
 test("solve brackets a sampled answer, rechecks it, and admits range and noise", async () => {

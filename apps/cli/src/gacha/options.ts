@@ -1,0 +1,106 @@
+import {
+  type Banner,
+  type Budget,
+  type GoalOptions,
+  LIMITS,
+  loadBanner,
+  type StartingState,
+  startingState,
+} from "@tickwork/gacha-pity";
+import { type Command, Option } from "commander";
+import { warn } from "../shell/errors.ts";
+import { readDocumentFile } from "../shell/files.ts";
+import {
+  CSV_OUTPUT,
+  decimal,
+  JSON_OUTPUT,
+  OUT,
+  repeated,
+  STRICT,
+  wholeNumber,
+} from "../shell/options.ts";
+import type { OutputOptions } from "../shell/output.ts";
+
+export interface BannerOptions extends OutputOptions {
+  readonly strict?: boolean;
+  readonly singles?: boolean;
+}
+
+export const SINGLES = new Option(
+  "--singles",
+  "buy one pull at a time, though the banner sells a batch",
+);
+
+export function addBannerOptions(command: Command): Command {
+  return command.addOption(JSON_OUTPUT).addOption(OUT).addOption(STRICT);
+}
+
+/** Loads a banner and prints its warnings. `json` is the file as parsed. */
+export function readBanner(
+  file: string,
+  options: BannerOptions,
+): { banner: Banner; json: unknown } {
+  const document = readDocumentFile(file);
+  const banner = document.load(loadBanner);
+  warn(banner.warnings.map(document.locate), options);
+  return { banner, json: document.value };
+}
+
+export interface QuestionOptions extends BannerOptions {
+  readonly copies?: number;
+  readonly pulls?: number;
+  readonly budget?: number;
+  readonly item?: string[];
+  readonly pity?: number;
+  readonly guarantee?: boolean;
+  readonly streak?: number;
+  readonly fatePoints?: number;
+  readonly sinceCopy?: number;
+  readonly pullsMade?: number;
+  readonly state?: string;
+}
+
+/** The flags that say what a player wants, and where they start. */
+export function addQuestionOptions(command: Command): Command {
+  const count = wholeNumber(0);
+  const counts = ["pity", "guarantee", "streak", "fatePoints", "sinceCopy", "pullsMade"];
+  return addBannerOptions(command)
+    .argument("<banner>", "the banner file")
+    .option("--copies <n>", "the copies to pull for (default: 1)", wholeNumber(1, LIMITS.copies))
+    .addOption(
+      new Option("--pulls <n>", "make this many pulls, and count the copies")
+        .argParser(wholeNumber(0, LIMITS.pulls))
+        .conflicts(["copies", "budget"]),
+    )
+    .addOption(
+      new Option("--budget <amount>", "spend this much currency, and count the copies")
+        .argParser(decimal)
+        .conflicts("copies"),
+    )
+    .option("--item <id>", "count this item or tier as a copy; may be repeated", repeated)
+    .addOption(SINGLES)
+    .option("--pity <n>", "start with this many misses of the rarest tier", count)
+    .option("--guarantee", "start with the next hit sure to be featured")
+    .option("--streak <n>", "start with this loss streak", count)
+    .option("--fate-points <n>", "start with this many fate points", count)
+    .option("--since-copy <n>", "start with this many pulls counted toward a ceiling", count)
+    .option("--pulls-made <n>", "start with this many pulls counted toward gifts and sparks", count)
+    .addOption(
+      new Option("--state <file>", "start from a state that the library stored").conflicts(counts),
+    )
+    .addOption(CSV_OUTPUT);
+}
+
+export function questionOf(
+  banner: Banner,
+  options: QuestionOptions,
+): GoalOptions & { copies?: number; budget?: Budget } {
+  const { copies, pulls, budget, item: items, singles } = options;
+  const state =
+    options.state === undefined
+      ? startingState(banner, { ...options, pulls: options.pullsMade })
+      : (readDocumentFile(options.state).value as StartingState);
+  const limit =
+    pulls !== undefined ? { pulls } : budget !== undefined ? { currency: budget } : undefined;
+  return { copies, budget: limit, items, singles, state };
+}

@@ -1,0 +1,81 @@
+import { dirname, isAbsolute, join } from "node:path";
+import { loadPlan, planOdds } from "@tickwork/gacha-pity";
+import { type Command, Option } from "commander";
+import { readDocumentFile } from "../shell/files.ts";
+import { CSV_OUTPUT, decimal, example } from "../shell/options.ts";
+import { present } from "../shell/output.ts";
+import { percent, table } from "../shell/text.ts";
+import { addBannerOptions, type BannerOptions, readBanner } from "./options.ts";
+
+interface Options extends BannerOptions {
+  readonly wallet?: number;
+  readonly spend?: "untilGoal" | "all";
+}
+
+export function definePlan(gacha: Command): void {
+  addBannerOptions(gacha.command("plan"))
+    .description(
+      "work out the chance of several goals in turn, with one wallet and pity carried over",
+    )
+    .argument("<plan>", "the plan file")
+    .option("--wallet <amount>", "replace the plan's starting wallet", decimal)
+    .addOption(
+      new Option("--spend <policy>", "replace the plan's policy").choices(["untilGoal", "all"]),
+    )
+    .addOption(CSV_OUTPUT)
+    .addHelpText("after", example("gacha plan examples/gacha/plan.yaml --spend all"))
+    .action(showPlan);
+}
+
+function showPlan(file: string, options: Options): void {
+  const document = readDocumentFile(file);
+  const written = document.load(loadPlan);
+  const plan = loadPlan({
+    ...written,
+    wallet: options.wallet ?? written.wallet,
+    spend: options.spend ?? written.spend,
+  });
+  const paths = plan.banners.map(({ banner }) =>
+    isAbsolute(banner) ? banner : join(dirname(file), banner),
+  );
+  const unique = [...new Set(paths)];
+  const files = unique.map((path) => readBanner(path, options));
+  const read = paths.map((path) => files[unique.indexOf(path)]);
+  const result = document.load(() =>
+    planOdds(
+      plan,
+      read.map(({ banner }) => banner),
+    ),
+  );
+  present(options, {
+    json: () => ({ method: "exact", ...result }),
+    csv: () => [
+      ["banner", "copies", "chance", "all so far", "mean spent", "mean left"],
+      ...result.goals.map((goal) => [
+        goal.name,
+        goal.copies,
+        goal.chance,
+        goal.allSoFar,
+        goal.meanSpent,
+        goal.meanLeft,
+      ]),
+    ],
+    text: () => [
+      `${plan.name}: every goal is met ${percent(result.all, 4)} of the time. Exact.`,
+      "",
+      ...table(
+        ["banner", "copies", "chance", "all so far", "mean spent", "mean left", "pity"],
+        result.goals.map((goal, i) => [
+          `${i + 1}. ${goal.name}`,
+          goal.copies,
+          percent(goal.chance, 4),
+          percent(goal.allSoFar, 4),
+          goal.meanSpent,
+          goal.meanLeft,
+          goal.pityFrom ? `from ${goal.pityFrom}` : "its own",
+        ]),
+        [0, 6],
+      ),
+    ],
+  });
+}

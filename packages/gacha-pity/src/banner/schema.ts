@@ -1,0 +1,147 @@
+import { numberReader, quote } from "@tickwork/documents";
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+
+function readChance(written: number | string): number | undefined {
+  if (typeof written === "number") return written;
+  const [, over, under] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(written) ?? [];
+  if (over) return Number(over) / Number(under);
+  // No chance reaches a thousand, so a comma can only be a decimal mark.
+  const value = numberReader([], written.includes(",") ? "," : ".")(written);
+  return typeof value === "number" ? value : undefined;
+}
+
+const chance = z
+  .union([z.number(), z.string()])
+  .describe("0.6%, 0.006 or 3/500")
+  .transform((written, context) => {
+    const value = readChance(written);
+    if (value !== undefined && value >= 0 && value <= 1) return value;
+    const lacksSign = typeof written === "number" && written > 1 && written <= 100;
+    const hint = lacksSign ? ` Did you mean ${written}%?` : "";
+    const message = `Expected a chance from 0 to 100%, such as 0.6% or 0.006, not ${quote(written)}.${hint}`;
+    context.addIssue({ code: "custom", message });
+    return z.NEVER;
+  });
+
+export const name = z.union([z.string().min(1), z.number()]).transform(String);
+const span = z.int().min(1).max(LIMITS.span);
+const price = z.number().positive();
+
+const items = z
+  .array(
+    z.union([
+      name.transform((id): WrittenItem => ({ id })),
+      z.strictObject({
+        id: name,
+        weight: z.number().positive().max(1e15).optional(),
+        rate: chance.optional(),
+        count: span.optional().describe("How many the box holds"),
+      }),
+    ]),
+  )
+  .min(1)
+  .max(LIMITS.items);
+
+export interface WrittenItem {
+  readonly id: string;
+  readonly weight?: number;
+  readonly rate?: number;
+  readonly count?: number;
+}
+
+const featured = z.strictObject({
+  chance: chance.optional().describe("The featured share of the tier's hits"),
+  rate: chance.optional().describe("The same, as a share of all pulls"),
+  items: items.optional(),
+  guarantee: z
+    .union([z.boolean(), z.int().min(1).max(20)])
+    .optional()
+    .describe("The hit after a loss, or after this many, is featured"),
+  lossStreak: z
+    .strictObject({
+      winAt: z.int().min(1).max(20),
+      start: z.int().min(0).default(0),
+      fall: z.int().min(0).optional().describe("How far a win lowers the streak. Default: to 0"),
+    })
+    .optional(),
+  fatePoints: z.int().min(1).max(20).optional(),
+});
+
+const tier = z.strictObject({
+  id: name,
+  aliases: z.array(name).optional().describe("What pull logs may call it"),
+  rate: chance.optional().describe("Without one, the last tier takes what is left"),
+  pseudoRandom: chance.optional().describe("The long-run rate of a pseudo-random distribution"),
+  count: span.optional().describe("How many the box holds"),
+  ramp: z
+    .array(z.strictObject({ from: span, add: chance }))
+    .max(1000)
+    .optional(),
+  hardPity: span.optional(),
+  resetByHigher: z.boolean().default(false),
+  featured: featured.optional(),
+  items: items.optional(),
+});
+
+const batch = z.strictObject({
+  pulls: span,
+  price: z.number().min(0).optional().describe("Default: the price of its pulls"),
+  bonus: z
+    .int()
+    .min(0)
+    .max(LIMITS.span)
+    .default(0)
+    .describe("Free pulls that follow the paid ones"),
+  rates: z
+    .array(z.strictObject({ tier: name, rate: chance }))
+    .optional()
+    .describe("Base rates that hold for these pulls alone"),
+  floor: z
+    .strictObject({
+      tier: name,
+      upgrade: z.enum(["ifMissed", "always"]),
+      featured: z.boolean().default(false),
+    })
+    .optional(),
+});
+
+const ceiling = z.strictObject({ pulls: span, repeat: z.boolean().default(false) });
+
+export const bannerSchema = z.strictObject({
+  schema: z.literal("gacha-pity/banner/1").optional(),
+  name: name.default("Banner"),
+  currency: name.optional(),
+  price: price.default(1).describe("Of one pull"),
+  pityGroup: name.default("default").describe("In a plan, pity carries over within a group"),
+  tiers: z.array(tier).min(1).max(LIMITS.tiers).describe("Rarest first"),
+  copy: z
+    .union([name.transform((id) => [id]), z.array(name).min(1)])
+    .optional()
+    .describe("The items of the rarest tier that count as a copy"),
+  ceiling: ceiling.optional().describe("This pull is a copy, if none has dropped"),
+  softCeiling: ceiling
+    .optional()
+    .describe("After this many pulls with no copy, the next hit is one"),
+  gift: z
+    .strictObject({
+      every: span.optional(),
+      from: span.optional(),
+      limit: span.optional(),
+      at: z.array(span).max(100).optional(),
+    })
+    .optional(),
+  spark: z.strictObject({ points: span, limit: span.optional() }).optional(),
+  box: z.strictObject({ refill: z.enum(["empty", "copy"]) }).optional(),
+  batch: batch.optional(),
+  steps: z
+    .array(batch.extend({ times: z.int().min(1).max(LIMITS.steps).default(1) }))
+    .min(1)
+    .max(LIMITS.steps)
+    .optional(),
+  repeatFrom: z.int().min(1).default(1).describe("The step that follows the last"),
+});
+
+export type WrittenBanner = z.output<typeof bannerSchema>;
+export type WrittenTier = z.output<typeof tier>;
+export type WrittenStep = z.output<typeof batch>;

@@ -1,0 +1,37 @@
+export { type Audit, type AuditOptions, Auditor } from "./audit/auditor.ts";
+export type { Verdict } from "./audit/checks.ts";
+export { type LoggedPull, type LogSummary, PullLog } from "./audit/pull-log.ts";
+export type { Banner } from "./banner/banner.ts";
+export { loadBanner } from "./banner/load.ts";
+export { bannerSchema } from "./banner/schema.ts";
+export { type Disclosure, disclose, type Statement } from "./disclose.ts";
+export type { Distribution } from "./distribution.ts";
+export { type Haul, haul, type Odds, odds, type Wait } from "./exact/odds.ts";
+export { loadPlan, type Plan, type PlanOdds, planOdds, planSchema } from "./exact/plan.ts";
+export { longRunRates, type Rates } from "./exact/rates.ts";
+export type { Budget, GoalOptions } from "./goal.ts";
+export { bannerGraph, type GraphOptions } from "./graphs/banner-graph.ts";
+export { PITY_EXAMPLES, type PityExample, pityExample } from "./graphs/examples.ts";
+export { LIMITS } from "./limits.ts";
+export {
+  compareDisclosure,
+  disclosureMarkdown,
+  disclosureSheet,
+  type Staleness,
+} from "./publish.ts";
+export { type Drop, pull, pullBatch, type Randomness, secure, seeded } from "./pull.ts";
+export {
+  type Sample,
+  type Simulation,
+  type SimulationOptions,
+  simulate,
+  simulationJob,
+  simulationTask,
+} from "./simulate.ts";
+export {
+  carryOver,
+  initialState,
+  type PityState,
+  type StartingState,
+  startingState,
+} from "./state.ts";
