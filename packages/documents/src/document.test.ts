@@ -81,3 +81,10 @@ test("__proto__ is a key like any other, and yes and dates stay text", () => {
   const { value } = parseDocument("__proto__: { a: yes, b: 2024-01-02 }");
   expect(Object.entries(value)).toEqual([["__proto__", { a: "yes", b: "2024-01-02" }]]);
 });
+
+test.each([
+  ["```yaml\na: 1\n```", "Remove the lines of ```"],
+  ["a:\u00a01\nb: 2", "no-break space"],
+])("the cause of a pasting slip in %j is named", (text, cause) => {
+  expect(() => parseDocument(text)).toThrow(cause);
+});

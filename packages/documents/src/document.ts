@@ -101,7 +101,7 @@ function parseYaml(source: string, refuse: Refuse, isJson: boolean): unknown {
     if (isJson && !isCut) requireJson(source, refuse);
     const message = isCut
       ? "The file ends before a bracket or quote is closed. Is it cut short?"
-      : `This cannot be parsed: ${error.reason}.${quotingHint(source, error.mark?.position ?? 0)}`;
+      : `This cannot be parsed: ${error.reason}.${hintAt(source, error.mark?.position ?? 0)}`;
     throw refuse("syntax", message, error.mark?.position);
   }
   const filled = documents.filter((document) => document !== null);
@@ -110,8 +110,13 @@ function parseYaml(source: string, refuse: Refuse, isJson: boolean): unknown {
   return filled[0];
 }
 
-function quotingHint(source: string, offset: number): string {
-  const line = source.slice(source.lastIndexOf("\n", offset - 1) + 1, offset + 2);
+/** The usual slips of typing and pasting, which the parser's own words do not name. */
+function hintAt(source: string, offset: number): string {
+  const start = source.lastIndexOf("\n", offset - 1) + 1;
+  const line = source.slice(start, offset + 2);
+  if (line.startsWith("``")) return " Remove the lines of ``` that were pasted with it.";
+  if (/[:-]\u00a0|^ *\u00a0/m.test(source.slice(Math.max(0, start - 200), offset + 2)))
+    return " There is a no-break space near here, where a plain one is needed.";
   const sign = /[:,-]\s+([@>*%!`|])/.exec(line)?.[1];
   return sign ? ` A value that starts with ${sign} needs quotes.` : "";
 }

@@ -91,7 +91,7 @@ export class PullLog {
     const item =
       this.spellings.get(spelling) ?? this.itemOf(cell("tier"), cell("item"), cell("featured"));
     if (this.spellings.size < SPELLINGS_MAX) this.spellings.set(spelling, item);
-    const name = cell("player");
+    const name = cell("player").normalize("NFKC");
     const lacksPlayer = name === "" && columns.player !== undefined;
     if (typeof item === "string" || lacksPlayer) {
       // Exports that were joined end to end repeat their header.

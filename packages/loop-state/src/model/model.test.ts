@@ -141,6 +141,9 @@ test("profiles come from the model, or from a sheet either way round", () => {
   expect(sheet("Title", "profile|daily_gems|pull cost", "free|150|160", "whale|1,200.5|")).toEqual(
     PROFILES,
   );
+  expect(sheet("free|whale|Parameter", "150|1,200.5|daily_gems", "160||pull_cost")).toEqual(
+    PROFILES,
+  );
   expect(sheet("profile|daily_gems", "free|150")).toEqual([
     { name: "free", values: { daily_gems: 150 } },
   ]);

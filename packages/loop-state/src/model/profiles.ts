@@ -135,14 +135,15 @@ export function profilesFromSheet(
     row.count === column.count
       ? hasNumber(down[column.at]) && !hasNumber(across[row.at])
       : row.count > column.count;
-  return isSideways
-    ? readGrid(
-        down.map((cells) => cells.slice(row.at)),
-        0,
-        names,
-        decimalMark,
-      )
-    : readGrid(across, column.at, names, decimalMark);
+  if (isSideways) {
+    const records = down.map((cells) => cells.slice(row.at));
+    return readGrid(records, 0, names, decimalMark);
+  }
+  // Numbers left of the names are row numbers, unless none stand to their right.
+  if (across.some((cells) => hasNumber(cells.slice(column.at + 1))))
+    return readGrid(across, column.at, names, decimalMark);
+  const namesFirst = across.map((cells) => [cells[column.at], ...cells.toSpliced(column.at, 1)]);
+  return readGrid(namesFirst, 0, names, decimalMark);
 }
 
 /** Reads a grid whose records each hold a name at `nameAt`, and then a value for each profile. */
