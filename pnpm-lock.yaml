@@ -237,6 +237,9 @@ importers:
       '@tickwork/machine-circuit':
         specifier: workspace:^
         version: link:../../packages/machine-circuit
+      '@tickwork/turn-pipeline':
+        specifier: workspace:^
+        version: link:../../packages/turn-pipeline
       simulation:
         specifier: 9.0.0
         version: 9.0.0
@@ -265,6 +268,9 @@ importers:
       '@tickwork/machine-circuit':
         specifier: workspace:^
         version: link:../../packages/machine-circuit
+      '@tickwork/turn-pipeline':
+        specifier: workspace:^
+        version: link:../../packages/turn-pipeline
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -381,6 +387,22 @@ importers:
       ajv:
         specifier: 8.20.0
         version: 8.20.0
+
+  packages/turn-pipeline:
+    dependencies:
+      '@tickwork/determinism':
+        specifier: workspace:^
+        version: link:../determinism
+      '@tickwork/documents':
+        specifier: workspace:^
+        version: link:../documents
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      openai:
+        specifier: 6.49.0
+        version: 6.49.0(zod@4.6.7)
 
 packages:
 
@@ -1442,6 +1464,26 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
+
+  openai@6.49.0:
+    resolution: {integrity: sha512-aYCc0C6L864eR6WSYIwQGyXriw/nIyZx0ObvhzOEVuk0zoBDpynjSbrionWI7q65B5H8jJX0DXR9snEzM6bfPg==}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      ws: ^8.18.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
@@ -2598,6 +2640,10 @@ snapshots:
     optional: true
 
   obug@2.2.1: {}
+
+  openai@6.49.0(zod@4.6.7):
+    optionalDependencies:
+      zod: 4.6.7
 
   outdent@0.5.0: {}
 

@@ -1,0 +1,73 @@
+import { own } from "../collections.ts";
+import type { Scope } from "../turn/turn.ts";
+import { callFault, FUNCTIONS } from "./functions.ts";
+import type { Syntax } from "./parse.ts";
+import { ROOTS, readPath } from "./paths.ts";
+import {
+  ARITHMETIC,
+  COMPARISONS,
+  ExpressionFault,
+  isTrue,
+  member,
+  numeric,
+  type Value,
+} from "./values.ts";
+
+export type Evaluator = (scope: Scope) => Value;
+
+/** Turns a tree into closures. No text of the game's ever becomes code. */
+export function compile(syntax: Syntax): Evaluator {
+  const parts = syntax.parts.map(compile);
+  const [first, second] = parts;
+  const all = (scope: Scope): Value[] => parts.map((part) => part(scope));
+  switch (syntax.kind) {
+    case "constant": {
+      const { value } = syntax;
+      return () => value;
+    }
+    case "list":
+      return all;
+    case "or":
+      return (scope) => parts.some((part) => isTrue(part(scope)));
+    case "and":
+      return (scope) => parts.every((part) => isTrue(part(scope)));
+    case "not":
+      return (scope) => !isTrue(first(scope));
+    case "negate":
+      return (scope) => -numeric(first(scope));
+    case "member":
+      return (scope) => member(first(scope), second(scope));
+    case "arithmetic": {
+      const operate = ARITHMETIC[syntax.operator];
+      return (scope) => operate(numeric(first(scope)), numeric(second(scope)));
+    }
+    case "compare": {
+      const tests = syntax.operators.map((operator) => COMPARISONS[operator]);
+      return (scope) => {
+        let left = first(scope);
+        for (let i = 0; i < tests.length; i++) {
+          const right = parts[i + 1](scope);
+          if (!tests[i](left, right)) return false;
+          left = right;
+        }
+        return true;
+      };
+    }
+    case "path": {
+      const root = own(ROOTS, syntax.name);
+      const keys = syntax.parts.flatMap((key) => (key.kind === "constant" ? [key.value] : []));
+      if (keys.length === parts.length) return (scope) => readPath(scope, root, keys);
+      return (scope) => readPath(scope, root, all(scope));
+    }
+    case "call": {
+      const fault = callFault(syntax.name, parts.length);
+      if (fault === undefined) {
+        const { call } = FUNCTIONS[syntax.name];
+        return (scope) => call(scope, all(scope));
+      }
+      return () => {
+        throw new ExpressionFault(fault);
+      };
+    }
+  }
+}

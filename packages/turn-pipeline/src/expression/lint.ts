@@ -1,0 +1,129 @@
+import { quote } from "@tickwork/documents";
+import { own } from "../collections.ts";
+import type { Findings } from "../content/findings.ts";
+import type { Game } from "../content/game.ts";
+import { KINDS } from "../state/state.ts";
+import { descend, type Expression } from "./expression.ts";
+import { callFault, FUNCTIONS, type Parameter } from "./functions.ts";
+import type { Syntax } from "./parse.ts";
+import type { Value } from "./values.ts";
+
+/** What can stand under a path: nothing, the entries of a list, or named members. */
+type Shape = "scalar" | "list" | Members;
+
+interface Members {
+  keys(): Iterable<string>;
+  get(key: string): Shape | undefined;
+}
+
+function membersOf<Entity>(
+  entities: ReadonlyMap<string, Entity>,
+  shapeOf: (entity: Entity) => Shape = () => "scalar",
+): Members {
+  return {
+    keys: () => entities.keys(),
+    get: (key) => (entities.has(key) ? shapeOf(entities.get(key) as Entity) : undefined),
+  };
+}
+
+const fields = (shapes: Record<string, Shape>): Members => new Map(Object.entries(shapes));
+const scalars = (names: readonly string[]): Members =>
+  new Map(names.map((name) => [name, "scalar" as const]));
+
+function shapeOf(game: Game): Members {
+  const { characters } = game;
+  const inventory = fields(
+    Object.fromEntries(KINDS.map((kind) => [kind, membersOf<unknown>(game[kind])])),
+  );
+  return fields({
+    time: scalars(["day", "slot", "time_hhmm", "weekday"]),
+    turn: "scalar",
+    node: scalars(["id"]),
+    location: scalars(["id", "zone", "privacy"]),
+    flags: membersOf(game.flags),
+    meters: membersOf(characters, ({ meters }) => membersOf(meters)),
+    gates: membersOf(characters, ({ gates }) => scalars(gates.map(({ id }) => id))),
+    characters: "list",
+    present: "list",
+    modifiers: membersOf(characters, () => "list"),
+    inventory: membersOf(characters, () => inventory),
+    clothing: membersOf(characters, () =>
+      fields({ outfit: "scalar", items: membersOf(game.clothing) }),
+    ),
+    arcs: membersOf(game.arcs, () => fields({ stage: "scalar", history: "list" })),
+    discovered: fields({ zones: "list", locations: "list" }),
+    unlocked: fields({ actions: "list", endings: "list" }),
+  });
+}
+
+interface Doubt {
+  readonly code: string;
+  readonly message: string;
+  readonly name?: string;
+  readonly known?: Iterable<string>;
+}
+
+/** Gives a function that warns of what is wrong with an expression, without running it. */
+export function linter(game: Game, findings: Findings): (variants: readonly Expression[]) => void {
+  const shape = shapeOf(game);
+
+  function* pathDoubts(text: string, keys: readonly (Value | undefined)[]): Iterable<Doubt> {
+    let here: Shape = shape;
+    for (const key of keys) {
+      if (key === undefined || (here === "list" && typeof key === "number")) return;
+      const next: Shape | undefined = typeof here === "string" ? undefined : here.get(`${key}`);
+      if (next === undefined) {
+        const message = `The path ${text} cannot exist, so it is always null.`;
+        const known = typeof here === "string" ? [] : here.keys();
+        yield { code: "unknown-path", message, name: `${key}`, known };
+        return;
+      }
+      here = next;
+    }
+  }
+
+  function* argumentDoubts(call: string, parameter: Parameter, name: string): Iterable<Doubt> {
+    if (parameter === "path") yield* pathDoubts(name, name.split("."));
+    if (parameter === "path" || parameter === "any") return;
+    const groups = {
+      character: ["characters"],
+      goods: KINDS,
+      place: ["zones", "locations"],
+    } as const;
+    const kinds = own<readonly (typeof groups)[keyof typeof groups][number][]>(groups, parameter);
+    const indexes = (kinds ?? [parameter as "items"]).map((kind) => game[kind]);
+    if (indexes.some((index) => index.has(name))) return;
+    const message = `${call} is always false: ${quote(name)} is not among the ${(kinds ?? [parameter]).join(" or ")}.`;
+    yield { code: "unknown-path", message, name, known: indexes[0].keys() };
+  }
+
+  function* doubtsOf({ text, syntax, fault }: Expression): Iterable<Doubt> {
+    const invalid = (reason: string): Doubt => ({
+      code: "bad-expression",
+      message: `${quote(text)} counts as false: ${reason}.`,
+    });
+    if (fault !== undefined) yield invalid(fault);
+    for (const each of descend(syntax)) {
+      const values = each.parts.map(constantOf);
+      if (each.kind === "path") yield* pathDoubts(each.text, [each.name, ...values]);
+      if (each.kind !== "call") continue;
+      const reason = callFault(each.name, values.length);
+      if (reason !== undefined) yield invalid(reason);
+      else
+        for (const [i, parameter] of FUNCTIONS[each.name].parameters.entries())
+          if (typeof values[i] === "string") yield* argumentDoubts(each.text, parameter, values[i]);
+    }
+  }
+
+  // A modifier's condition has a variant for each character, and need only suit one of them.
+  return (variants) => {
+    const doubts = variants.map((variant) => [...doubtsOf(variant)]);
+    if (doubts.some((found) => found.length === 0)) return;
+    for (const { code, message, ...guess } of doubts.at(-1) ?? [])
+      findings.warn(code, message, variants[0].at, guess);
+  };
+}
+
+function constantOf(syntax: Syntax): Value | undefined {
+  return syntax.kind === "constant" ? syntax.value : undefined;
+}
