@@ -24,6 +24,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./circuit/index.ts"),
   },
   {
+    name: "worker",
+    summary: "serve the jobs that other machines send with --queue",
+    load: () => import("./queue-worker.ts"),
+  },
+  {
     name: "schema",
     summary: "print the JSON Schema of a kind of file, for editors",
     load: () => import("./schema.ts"),

@@ -2,9 +2,10 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { serialize } from "node:v8";
 import type { Tinypool } from "tinypool";
+import { unlessAborted } from "./abort.ts";
 import { attempt } from "./outcome.ts";
 import { Ranges } from "./ranges.ts";
-import type { RangeRequest } from "./serve.ts";
+import { inSharedMemory, type RangeRequest } from "./serve.ts";
 import { type Batch, type Executor, prepare, type RunOptions, type Tasks } from "./task.ts";
 
 export interface ThreadOptions {
@@ -48,10 +49,8 @@ export function onThreads(options: ThreadOptions): Executor {
     const { Tinypool } = await import("tinypool");
     pool ??= new Tinypool({ filename: worker.href, minThreads: threads, maxThreads: threads });
     const workers = pool;
-    const bytes = serialize(batch.job);
-    const job = new Uint8Array(new SharedArrayBuffer(bytes.length));
-    job.set(bytes);
-    const request = { batchId: ++batches, task: batch.task, job };
+    const job = inSharedMemory(serialize(batch.job));
+    const request = { jobId: String(++batches), task: batch.task, job };
     let stopped = false;
 
     const feed = async (): Promise<void> => {
@@ -61,13 +60,11 @@ export function onThreads(options: ThreadOptions): Executor {
         if (!stopped) ranges.finish(range, outcome);
       }
     };
-    const { promise: aborted, release } = whenAborted(signal);
     try {
       // Two ranges a thread, so that none idles while a part is merged.
-      await Promise.race([aborted, Promise.all(Array.from({ length: 2 * threads }, feed))]);
+      await unlessAborted(Promise.all(Array.from({ length: 2 * threads }, feed)), signal);
     } finally {
       stopped = true;
-      release();
     }
   }
 
@@ -84,14 +81,4 @@ export function onThreads(options: ThreadOptions): Executor {
       await closing?.destroy();
     },
   };
-}
-
-function whenAborted(signal?: AbortSignal): { promise: Promise<never>; release: () => void } {
-  let onAbort = (): void => {};
-  const promise = new Promise<never>((_, reject) => {
-    onAbort = () => reject(signal?.reason);
-    if (signal?.aborted) onAbort();
-    signal?.addEventListener("abort", onAbort);
-  });
-  return { promise, release: () => signal?.removeEventListener("abort", onAbort) };
 }

@@ -1,33 +1,57 @@
-import { type Batch, onThreads } from "@tickwork/batch";
+import { type Batch, type Executor, onThreads } from "@tickwork/batch";
+import type { QueueOptions } from "@tickwork/batch/queue";
 import { type Command, Option } from "commander";
 import { TASKS } from "../tasks.ts";
+import { VERSION } from "../version.ts";
 import { WORKER } from "../worker-url.ts";
+import { usageError } from "./errors.ts";
 import { Interrupted } from "./exit.ts";
 import { wholeNumber } from "./options.ts";
+import { note } from "./output.ts";
 import { bar, percent } from "./text.ts";
 
 export interface BatchOptions {
   readonly threads?: number;
+  readonly queue?: string;
 }
 
 /** Adds the flags that say where a command's batches run. */
-export function addBatchOptions(command: Command): Command {
-  return command.addOption(
-    new Option(
-      "--threads <n>",
-      "worker threads; the result is the same (default: one for each core)",
-    ).argParser(wholeNumber(1, 256)),
+export function addBatchOptions(
+  command: Command,
+  queueHelp = "send the work to the workers of this Redis server",
+): Command {
+  return command
+    .addOption(
+      new Option(
+        "--threads <n>",
+        "worker threads; the result is the same (default: one for each core)",
+      ).argParser(wholeNumber(1, 256)),
+    )
+    .option("--queue <url>", queueHelp);
+}
+
+/** Checked here, because the argument parser would repeat a bad address with its password. */
+export function queueOptions(url: string): QueueOptions {
+  if (/^rediss?:\/\/[^/]+(\/\d*)?(\?|$)/.test(url) && URL.canParse(url))
+    return { url, version: VERSION, onNotice: note };
+  throw usageError(
+    "--queue takes an address such as redis://localhost:6379 or rediss://user:password@host:6380/0. Write / ? # in a password as %2F %3F %23.",
   );
+}
+
+async function executorFor({ threads, queue }: BatchOptions): Promise<Executor> {
+  if (queue === undefined) return onThreads({ tasks: TASKS, worker: WORKER, threads });
+  return (await import("@tickwork/batch/queue")).onQueue(queueOptions(queue));
 }
 
 export type RunBatch = (batch: Batch) => Promise<void>;
 
 /** Lends `work` a way to run batches, with progress on a terminal and Ctrl-C stopping the workers. */
 export async function withBatches<Result>(
-  { threads }: BatchOptions,
+  options: BatchOptions,
   work: (run: RunBatch) => Promise<Result>,
 ): Promise<Result> {
-  const executor = onThreads({ tasks: TASKS, worker: WORKER, threads });
+  const executor = await executorFor(options);
   const controller = new AbortController();
   const interrupt = (): void => controller.abort(new Interrupted());
   const progress = new Progress();
@@ -36,6 +60,7 @@ export async function withBatches<Result>(
     if (process.listenerCount("SIGINT", interrupt) === 0) process.on("SIGINT", interrupt);
     progress.show(done / count);
   };
+  if (options.queue !== undefined) process.on("SIGINT", interrupt);
   try {
     return await work((batch) => executor.run(batch, { signal: controller.signal, onProgress }));
   } finally {
