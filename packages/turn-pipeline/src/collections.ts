@@ -21,12 +21,6 @@ export function isTable(value: unknown): value is Table<unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function byId<Entity extends { readonly id: string }>(
-  entities: readonly Entity[],
-): Map<string, Entity> {
-  return new Map(entities.map((entity) => [entity.id, entity]));
-}
-
 export function including(ids: readonly string[], id: string): readonly string[] {
   return ids.includes(id) ? ids : [...ids, id];
 }

@@ -3,6 +3,13 @@ export type { Game } from "./content/game.ts";
 export { GameError, type LoadOptions, loadGame } from "./content/load.ts";
 export type { Choice } from "./content/offers.ts";
 export { gameSchema } from "./content/schema.ts";
+export {
+  type Exploration,
+  type ExploreOptions,
+  explore,
+  type RunBatch,
+} from "./explore/explore.ts";
+export { explorationTask } from "./explore/task.ts";
 export { LIMITS } from "./limits.ts";
 export type {
   CharacterCard,
@@ -13,6 +20,17 @@ export type {
   Writer,
   WriterRequest,
 } from "./models/models.ts";
+export { type Change, type Restored, type RestoreOptions, restoreSave } from "./saves/restore.ts";
+export { captureSave, type Save } from "./saves/save.ts";
+export {
+  loadTranscript,
+  type RecordedTurn,
+  type Replay,
+  recordTurn,
+  replayTranscript,
+  type Transcript,
+  transcriptOf,
+} from "./saves/transcript.ts";
 export { runScenario, type ScenarioReport } from "./scenario/run.ts";
 export { loadScenario, type Scenario, scenarioSchema } from "./scenario/scenario.ts";
 export { type StartOptions, startGame } from "./state/initial.ts";

@@ -15,5 +15,5 @@ export const LIMITS = {
   text: 200_000,
   checkerEntries: 500,
   exploreRuns: 10_000_000,
-  exploreTurns: 100_000,
+  exploreTurns: 10_000,
 } as const;

@@ -13,26 +13,30 @@ export interface Link {
   readonly via: string;
   /** The key of the offer that holds it, if one does. */
   readonly offer?: string;
+  /** The effect's path. */
+  readonly at: Path;
 }
 
 export function linksOf(definition: Definition, references: readonly Mention[]): Link[] {
   return references
     .filter(({ kind, at }) => kind === "node" && at[0] !== "start")
-    .map(({ id: to, at }) => {
+    .map(({ id: to, at: field }) => {
+      const at = field.slice(0, -1);
       const [section, , part] = at as string[];
       const [owner, choice] = idsAlong(definition, at);
       const isChoice = part === "choices" || part === "dynamic_choices";
       if (section === "nodes") {
-        if (!isChoice) return { from: owner, to, via: part === "triggers" ? "trigger" : part };
+        if (!isChoice) return { from: owner, to, via: part === "triggers" ? "trigger" : part, at };
         return {
           from: owner,
           to,
           via: `choice ${choice}`,
           offer: keyOf("node", owner, part, choice),
+          at,
         };
       }
       const via = owner === undefined ? `${at[1]}` : `${section.replace(/s$/, "")} ${owner}`;
-      return { from: null, to, via };
+      return { from: null, to, via, at };
     });
 }
 

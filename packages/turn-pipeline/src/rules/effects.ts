@@ -91,7 +91,7 @@ function apply(turn: Turn, effect: Exclude<Effect, { type: "conditional" }>): Re
       setLocks(turn, effect);
       return undefined;
     case "goto":
-      turn.queuedNode = effect.node;
+      turn.queuedGoto = effect;
       return undefined;
     case "random":
       runEffects(turn, pickWeighted(effect.choices, (it) => it.weight, drawFraction(turn)).effects);

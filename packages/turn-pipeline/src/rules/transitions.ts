@@ -21,10 +21,12 @@ export function runFirstTrigger(turn: Turn, { triggers }: Pick<StoryNode, "trigg
 /** Follows the queued `goto`, and any that the hooks on the way queue. */
 export function followGotos(turn: Turn): void {
   const { game, state } = turn;
-  while (turn.queuedNode !== undefined) {
-    const next = game.nodes.at(turn.queuedNode);
-    turn.queuedNode = undefined;
+  while (turn.queuedGoto) {
+    const { node, at } = turn.queuedGoto;
+    const next = game.nodes.at(node);
+    turn.queuedGoto = undefined;
     if (next.id === state.node) continue;
+    turn.gotos.push(at);
     if (turn.nodesEntered.push(next.id) > LIMITS.transitionsPerTurn) {
       const loop = [...new Set(turn.nodesEntered)].slice(-5).map(quote).join(", ");
       const message = `One turn made over ${LIMITS.transitionsPerTurn} transitions. Do the goto effects of ${loop} form a loop?`;

@@ -1,4 +1,4 @@
-import type { Problem } from "@tickwork/documents";
+import type { Path, Problem } from "@tickwork/documents";
 import type { Choice } from "../content/offers.ts";
 import { eventBeats } from "../models/briefs.ts";
 import type { Safety } from "../models/models.ts";
@@ -29,6 +29,7 @@ export interface TurnResult {
 export interface Played {
   readonly state: State;
   readonly result: TurnResult;
+  /** @internal */ readonly gotos?: readonly Path[];
 }
 
 const NARRATIVES_KEPT = 3;
@@ -48,6 +49,7 @@ export function persistState(
   state.updated_at = now ?? state.updated_at;
   return {
     state,
+    gotos: turn.gotos,
     result: {
       session_id: state.session_id,
       narrative,

@@ -51,7 +51,7 @@ const words = z.string().max(LIMITS.text).regex(/\S/, "Expected some text.");
 const of = <Type extends ActionType, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>
   z.object({ action_type: z.literal(type), skip_ai: z.boolean().nullish(), ...shape });
 
-const actionSchema = z.discriminatedUnion("action_type", [
+export const actionSchema = z.discriminatedUnion("action_type", [
   of("start", {}),
   of("say", { action_text: words }),
   of("do", { action_text: words }),

@@ -95,7 +95,7 @@ export async function* streamTurn(
       yield { type: "action_summary", content: result.action_summary };
     if (!replies.writer && !hasStreamedBeats(replies, game, result))
       yield { type: "narrative_chunk", content: result.narrative };
-    yield { type: "complete", ...step.value, replies };
+    yield { type: "complete", state: step.value.state, result, replies };
   } catch (error) {
     if (!(error instanceof TurnError)) throw error;
     yield { type: "error", message: error.message, error };

@@ -27,7 +27,9 @@ export interface Turn extends Scope {
   /** A shallow copy. Its fields are replaced, never changed within. */
   readonly state: { -readonly [Field in keyof State]: State[Field] };
   offer: Offer | undefined;
-  queuedNode: string | undefined;
+  queuedGoto: { readonly node: string; readonly at: Path } | undefined;
+  /** Where each `goto` that was followed is written. */
+  readonly gotos: Path[];
   readonly nodesEntered: string[];
   readonly events: StoryEvent[];
   readonly milestones: string[];
@@ -54,7 +56,8 @@ export function openTurn(game: Game, before: State): Turn {
     warnings: [],
     before,
     offer: undefined,
-    queuedNode: undefined,
+    queuedGoto: undefined,
+    gotos: [],
     nodesEntered: [],
     events: [],
     milestones: [],
