@@ -10,11 +10,11 @@ import {
 import type { Command } from "commander";
 import { usageError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { readDocumentFile, requireWritable, writeWhole } from "../shell/files.ts";
+import { readDocumentFile, requireWritable, saveText, writeWhole } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present } from "../shell/output.ts";
 import { reportLines } from "./report.ts";
-import { requireApart, saveText } from "./saves.ts";
+import { requireApart } from "./saves.ts";
 
 interface RunOptions extends OutputOptions {
   readonly ticks?: number;

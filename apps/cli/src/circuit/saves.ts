@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { DOCUMENT_LIMITS, ProblemError } from "@tickwork/documents";
 import { type GameParts, loadDefinitions } from "@tickwork/machine-circuit";
 import { Option } from "commander";
 import { usageError } from "../shell/errors.ts";
@@ -12,16 +11,6 @@ export const CATALOG = new Option(
 
 export function readCatalog(file: string | undefined): GameParts {
   return file === undefined ? {} : readDocumentFile(file).load(loadDefinitions);
-}
-
-/** Indented if there is room. A save too large to be read back is not written. */
-export function saveText(save: unknown): string {
-  for (const indent of [2, 0]) {
-    const text = `${JSON.stringify(save, null, indent)}\n`;
-    if (Buffer.byteLength(text) <= DOCUMENT_LIMITS.size) return text;
-  }
-  const message = `The save would be over the limit of ${DOCUMENT_LIMITS.size >> 20} MiB.`;
-  throw new ProblemError({ code: "too-large", message });
 }
 
 /** Refuses to write over an input, by whatever path or link it is named. */

@@ -96,3 +96,13 @@ export function writeWhole(file: string, chunks: Iterable<string | Uint8Array>):
     process.off("SIGINT", hold);
   }
 }
+
+/** Indented if there is room. A save too large to be read back is not written. */
+export function saveText(save: unknown): string {
+  for (const indent of [2, 0]) {
+    const text = `${JSON.stringify(save, null, indent)}\n`;
+    if (Buffer.byteLength(text) <= DOCUMENT_LIMITS.size) return text;
+  }
+  const message = `The save would be over the limit of ${DOCUMENT_LIMITS.size >> 20} MiB.`;
+  throw new ProblemError({ code: "too-large", message });
+}
