@@ -19,6 +19,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./gacha/index.ts"),
   },
   {
+    name: "story",
+    summary: "play, test and explore a story game",
+    load: () => import("./story/index.ts"),
+  },
+  {
     name: "circuit",
     summary: "run player-wired machines, and check and upgrade their saves",
     load: () => import("./circuit/index.ts"),

@@ -7,6 +7,8 @@ import { type OutputOptions, presentText } from "./shell/output.ts";
 const SCHEMAS: Record<string, () => Promise<z.ZodType>> = {
   loop: async () => (await import("@tickwork/loop-state")).modelSchema,
   circuit: async () => (await import("@tickwork/machine-circuit")).scenarioSchema,
+  story: async () => (await import("@tickwork/turn-pipeline")).gameSchema,
+  "story-scenario": async () => (await import("@tickwork/turn-pipeline")).scenarioSchema,
   banner: async () => (await import("@tickwork/gacha-pity")).bannerSchema,
   plan: async () => (await import("@tickwork/gacha-pity")).planSchema,
 };

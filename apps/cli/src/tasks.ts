@@ -4,5 +4,6 @@ import type { Tasks } from "@tickwork/batch";
 export const TASKS: Tasks = {
   "loop.simulate": async () => (await import("@tickwork/loop-state")).simulationTask,
   "loop.measure": async () => (await import("@tickwork/loop-state")).measuringTask,
+  "story.explore": async () => (await import("@tickwork/turn-pipeline")).explorationTask,
   "gacha.simulate": async () => (await import("@tickwork/gacha-pity")).simulationTask,
 };

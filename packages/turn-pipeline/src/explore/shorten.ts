@@ -22,20 +22,28 @@ export interface ShortPath {
 /** A dead end is a node that this many more turns of play do not leave. */
 export const SEARCH_TURNS = 2000;
 /** The turns that shortening one path may play. What is left uncut is still a true path. */
-const BUDGET_TURNS = 60_000;
+const BUDGET_TURNS = 40_000;
 
 const NOTHING_SEEN = { nodes: new Set<string>(), moves: new Set<string>() };
 
-/** The shortest path found, or null for a suspected dead end that has a way on. */
+/** A short path, or null for a suspected dead end that has a way on. */
 export function shorten(game: Game, target: Target): ShortPath | null {
-  let best: ShortPath | null = null;
   const search = new Search(game, target);
+  let best: ShortPath | null = null;
   for (const { seed, actions } of target.witnesses) {
-    if (best && (target.kind !== "ending" || search.turns > BUDGET_TURNS)) break;
-    const path = search.cut(seed, actions);
-    if (path && (!best || path.actions.length < best.actions.length)) best = path;
+    const trail = search.cut(startGame(game, { seed }), actions);
+    if (trail && (!best || trail.actions.length < best.actions.length))
+      best = { seed, actions: trail.actions, ...(trail.problem && { problem: trail.problem }) };
+    if (best && search.turns > BUDGET_TURNS / 2) break;
   }
   return best;
+}
+
+/** Actions, with the state before each one. */
+interface Trail {
+  readonly actions: readonly Action[];
+  readonly states: readonly State[];
+  readonly problem?: Problem;
 }
 
 class Search {
@@ -49,47 +57,43 @@ class Search {
   }
 
   /** Drops ever smaller stretches of the path, keeping each cut that still arrives. */
-  cut(seed: number, actions: readonly Action[]): ShortPath | null {
-    const start = startGame(this.game, { seed });
-    let path = this.follow(start, actions);
-    for (let size = actions.length, isCut = false; path && size >= 1; isCut = false) {
+  cut(start: State, actions: readonly Action[]): Trail | null {
+    let trail = this.follow({ actions, states: [start] }, 0, 0);
+    for (let size = actions.length, isCut = false; trail && size >= 1; isCut = false) {
       // The opening turn stays, as in any real playthrough.
-      for (let from = 1; from < path.actions.length && this.turns <= BUDGET_TURNS; ) {
-        const shorter = this.follow(start, path.actions.toSpliced(from, size));
-        if (shorter) [path, isCut] = [shorter, true];
-        else from += size > 4 ? size : 1;
+      for (let from = 1; from < trail.actions.length && this.turns <= BUDGET_TURNS; ) {
+        const shorter = this.follow(trail, from, size);
+        if (shorter) [trail, isCut] = [shorter, true];
+        else from += size > 3 ? size : 1;
       }
-      if (size > 1 || !isCut) size = size > 4 ? Math.ceil(size / 2) : size - 1;
+      if (size > 1 || !isCut) size = size > 3 ? Math.ceil(size / 2) : size - 1;
     }
-    return path;
+    return trail;
   }
 
-  /** Plays those of the actions that still can be played, until the target is met. */
-  private follow(start: State, actions: readonly Action[]): ShortPath | null {
+  /** Leaves out a stretch, and plays what still can be played of the rest until the target is met. */
+  private follow(old: Trail, from: number, size: number): Trail | null {
     const { game } = this;
     const { kind, id } = this.target;
-    const { seed } = start;
-    const kept: Action[] = [];
-    let state = start;
-    for (const action of actions) {
+    const [actions, states] = [old.actions.slice(0, from), old.states.slice(0, from)];
+    let state = old.states[from];
+    for (const action of old.actions.slice(from + size)) {
       if (action.choice_id && !offeredAs(game, state, action.choice_id)) continue;
       this.turns++;
       const played = attemptTurn(game, state, action);
-      if (played instanceof TurnError) {
-        const problem = kind === "rejection" && faultOf(played, action);
-        if (problem && faultKey(problem) === id)
-          return { seed, actions: [...kept, action], problem };
-        continue;
-      }
-      kept.push(action);
+      const isRejected = played instanceof TurnError;
+      const faults = isRejected ? [faultOf(played, action) ?? []].flat() : played.result.warnings;
+      const isSought = kind === (isRejected ? "rejection" : "warning");
+      const problem = isSought ? faults.find((it) => faultKey(it) === id) : undefined;
+      if (isRejected && !problem) continue;
+      actions.push(action);
+      states.push(state);
+      if (isRejected || problem) return { actions, states, problem };
       state = played.state;
-      const problem =
-        kind === "warning" && played.result.warnings.find((it) => faultKey(it) === id);
-      if (problem) return { seed, actions: kept, problem };
       if (isOver(game, state)) break;
     }
-    const isThere = kind === "ending" || kind === "dead-end" ? state.node === id : false;
-    return isThere && (kind === "ending" || this.isStuck(state)) ? { seed, actions: kept } : null;
+    const isThere = (kind === "ending" || kind === "dead-end") && state.node === id;
+    return isThere && (kind === "ending" || this.isStuck(state)) ? { actions, states } : null;
   }
 
   private isStuck(start: State): boolean {
