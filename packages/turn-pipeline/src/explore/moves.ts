@@ -1,7 +1,6 @@
 // What an automatic player can do besides the choices on offer.
 import { PLAYER } from "../content/characters.ts";
 import type { Game } from "../content/game.ts";
-import { keyOf } from "../content/offers.ts";
 import { isShut } from "../rules/places.ts";
 import { methodsOf, routeOf } from "../rules/routes.ts";
 import { merchantsHere } from "../rules/shops.ts";
@@ -27,7 +26,7 @@ export function worldMoves(game: Game, state: State): Move[] {
   const scope = glance(game, state);
   const moves = [WAIT];
   const add = (weight: number, action: Action, ...ids: string[]): void => {
-    moves.push({ key: keyOf(action.action_type, ...ids), action, weight });
+    moves.push({ key: `${action.action_type} ${ids.join(" ")}`, action, weight });
   };
   const player = state.characters[PLAYER];
   const others = state.present.filter((id) => id !== PLAYER);
