@@ -29,3 +29,9 @@ cpSync(join(here, "../../fixtures"), join(here, "dist/examples"), {
   recursive: true,
   filter: (path) => !/[\\/]fixtures[\\/][^\\/]+[\\/](vectors|golden|formats)$/.test(path),
 });
+
+await import("../viewer/build.mjs");
+cpSync(join(here, "../viewer/dist"), join(here, "dist/pages"), {
+  recursive: true,
+  filter: (path) => !path.endsWith(".json"),
+});

@@ -2,12 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
+import { DIST } from "./locations.ts";
 import { writeWhole } from "./shell/files.ts";
 import { example, JSON_OUTPUT } from "./shell/options.ts";
 import { type OutputOptions, present } from "./shell/output.ts";
 import { count, shellWord } from "./shell/text.ts";
 
-const STARTERS = fileURLToPath(new URL("../dist/examples", import.meta.url));
+const STARTERS = fileURLToPath(new URL("examples", DIST));
 
 export function define(command: Command): void {
   command

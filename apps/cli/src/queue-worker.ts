@@ -1,12 +1,12 @@
 import { serveQueue } from "@tickwork/batch/queue";
 import type { Command } from "commander";
+import { WORKER } from "./locations.ts";
 import { addBatchOptions, type BatchOptions, queueOptions } from "./shell/batches.ts";
 import { usageError } from "./shell/errors.ts";
 import { example } from "./shell/options.ts";
 import { note } from "./shell/output.ts";
 import { count } from "./shell/text.ts";
 import { VERSION } from "./version.ts";
-import { WORKER } from "./worker-url.ts";
 
 export function define(command: Command): void {
   addBatchOptions(command, "the Redis server whose jobs to serve")

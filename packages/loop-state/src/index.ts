@@ -1,4 +1,5 @@
 export { type ExplainOptions, type Explanation, explain } from "./advice/explain.ts";
+export { type Outline, outlineOf } from "./advice/outline.ts";
 export { trapsOf } from "./advice/traps.ts";
 export {
   type Exact,

@@ -42,6 +42,7 @@ export type { MaintenanceValue } from "./host/maintenance.ts";
 export { LIMITS } from "./limits.ts";
 export { fail, type Result, succeed, unwrap } from "./result.ts";
 export { captureSave, checkSave, migrateSave, type Save, type SaveSummary } from "./save.ts";
+export { describeEvent } from "./scenario/describe.ts";
 export {
   type HostSummary,
   type RunReport,

@@ -1,12 +1,17 @@
 import { type Document, formatProblem } from "@tickwork/documents";
-import { type RunReport, reasonFor, type TimelineEvent } from "@tickwork/machine-circuit";
+import {
+  describeEvent,
+  type RunReport,
+  reasonFor,
+  type TimelineEvent,
+} from "@tickwork/machine-circuit";
 import { bold, type Cell, count, dim, type Line, table } from "../shell/text.ts";
 
 export function* reportLines(report: RunReport, scenario: Document): Iterable<Line> {
   const { title, from, tick, timeline } = report;
   if (title !== null) yield* [bold(title), ""];
   if (from > 0) yield* [dim(`Resumed after tick ${from}.`), ""];
-  const rows = timeline.map((event) => [event.tick, ...describe(event)]);
+  const rows = timeline.map((event) => [event.tick, ...describeEvent(event)]);
   yield* rows.length > 0
     ? table(["tick", "where", "event", "result"], rows, [1, 2, 3])
     : ["Nothing happened."];
@@ -14,56 +19,6 @@ export function* reportLines(report: RunReport, scenario: Document): Iterable<Li
   yield* ["", bold(`After tick ${tick}`), ""];
   yield* stateLines(report);
   yield* verdictLines(report, scenario);
-}
-
-const POWER = {
-  on: "circuit powered",
-  off: "circuit unpowered",
-  shed: "circuit shed by its supply",
-};
-
-function describe(event: TimelineEvent): [where: string, what: string, result: string] {
-  const code = "error_code" in event ? event.error_code : "";
-  switch (event.type) {
-    case "command": {
-      const { do: name, tick: _tick, refused: _refused, ...fields } = event.command;
-      const { host, device, ...others }: Record<string, unknown> = fields;
-      const details = Object.entries(others).map(
-        ([key, value]) => `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`,
-      );
-      return [
-        String(host ?? device ?? ""),
-        `> ${[name, ...details].join(" ")}`,
-        code && `refused: ${code}`,
-      ];
-    }
-    case "delivery": {
-      const { source_module, target_module, target_port, root, hops } = event;
-      const [arrow, taken] = event.sequence === null ? ["~>", "received"] : ["->", "delivered"];
-      const what = `${source_module ?? "(air)"} ${arrow} ${target_module}.${target_port}`;
-      return [
-        event.host_id,
-        `${what} (root ${root}, hop ${hops})`,
-        code ? `dropped: ${code}` : taken,
-      ];
-    }
-    case "cancelled": {
-      const what = `${event.source_module} -> ${event.target_module}.${event.target_port}`;
-      return [event.host_id, what, "dropped: cancelled with its wire"];
-    }
-    case "device":
-      return [
-        event.device_id,
-        `${event.actuator_id ?? "controller"} ${event.field} is now ${event.value}`,
-        "",
-      ];
-    case "power":
-      return [event.host_id, POWER[event.state], ""];
-    case "debug_pulse":
-      return [event.host_id, "debug pulse", code ? `failed: ${code}` : "emitted"];
-    case "board_job":
-      return [event.host_id, "board job", code ? `${event.status}: ${code}` : event.status];
-  }
 }
 
 function glossary(timeline: readonly TimelineEvent[]): Line[] {

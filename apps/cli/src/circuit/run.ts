@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Document } from "@tickwork/documents";
 import {
   LIMITS,
@@ -13,6 +14,7 @@ import { failCheck } from "../shell/exit.ts";
 import { readDocumentFile, requireWritable, saveText, writeWhole } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { reportLines } from "./report.ts";
 import { requireApart } from "./saves.ts";
 
@@ -37,6 +39,7 @@ export function defineRun(circuit: Command): void {
     .addOption(STRICT)
     .addOption(JSON_OUTPUT)
     .addOption(OUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example(
@@ -56,7 +59,8 @@ function run(file: string, options: RunOptions): void {
   for (const output of [saveFile, options.out]) requireApart(file, output);
   warn(scenario.warnings.map(document.locate), options);
 
-  const playing = start(scenario, options);
+  const resume = options.resume === undefined ? undefined : readDocumentFile(options.resume);
+  const playing = start(scenario, resume, options);
   const from = playing.tick;
   if (ticks !== undefined && ticks < from)
     throw usageError(`--ticks is before the save's tick, ${from}.`);
@@ -76,14 +80,18 @@ function run(file: string, options: RunOptions): void {
     writeWhole(saveFile, [saveText(save)]);
     note(`Saved tick ${save.control.tick_number} to ${saveFile}.`);
   }
+  writePage(options, "circuit", () => ({
+    file: basename(file),
+    scenario: document.value,
+    resume: resume?.value,
+    tick: playing.tick,
+  }));
   show(playing, document, options);
 }
 
-function start(scenario: Scenario, options: RunOptions): ScenarioRun {
-  if (options.resume === undefined) return new ScenarioRun(scenario);
-  const resumed = readDocumentFile(options.resume).load(
-    (resume) => new ScenarioRun(scenario, { resume }),
-  );
+function start(scenario: Scenario, save: Document | undefined, options: RunOptions): ScenarioRun {
+  if (!save || options.resume === undefined) return new ScenarioRun(scenario);
+  const resumed = save.load((resume) => new ScenarioRun(scenario, { resume }));
   requireApart(options.resume, options.out);
   for (const { host_id, job } of resumed.report().hosts)
     if (job === "paused")

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { ProblemError } from "@tickwork/documents";
 import {
   type Audit,
@@ -12,6 +13,7 @@ import { isProblemError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { CSV_OUTPUT, decimal, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { streamSheet } from "../shell/sheets.ts";
 import { type Cell, count, type Line, number, table } from "../shell/text.ts";
 import { addBannerOptions, type BannerOptions, readBanner, SINGLES } from "./options.ts";
@@ -46,6 +48,7 @@ export function defineAudit(gacha: Command): void {
       (text) => (text.endsWith("%") ? decimal(text.slice(0, -1)) / 100 : decimal(text)),
     )
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example("gacha audit examples/gacha/character.yaml examples/gacha/pulls.csv"),
@@ -120,6 +123,12 @@ function show(
   const order = log.order ?? "oldest";
   const untested = rules.filter(({ outcome }) => outcome === "untested").length;
   if (!passed) failCheck();
+  writePage(options, "gacha", () => ({
+    kind: "audit",
+    name: banner.name,
+    file: basename(file),
+    audit: { ...result, impossible },
+  }));
   present(options, {
     json: () => ({ ...result, impossible, order, columns: log.columns }),
     csv: () => [

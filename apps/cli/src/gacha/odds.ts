@@ -11,6 +11,7 @@ import {
 import type { Command } from "commander";
 import { example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { type Cell, count, type Line, number, percent, table } from "../shell/text.ts";
 import { addQuestionOptions, type QuestionOptions, questionOf, readBanner } from "./options.ts";
 import {
@@ -25,6 +26,7 @@ import {
 
 export function defineOdds(gacha: Command): void {
   addQuestionOptions(gacha.command("odds"))
+    .addOption(HTML)
     .description("work out exactly the pulls and cost of some copies, or the copies for a budget")
     .addHelpText(
       "after",
@@ -37,11 +39,16 @@ export function defineOdds(gacha: Command): void {
 }
 
 function showOdds(file: string, options: QuestionOptions): void {
-  const { banner } = readBanner(file, options);
+  const { banner, json } = readBanner(file, options);
   const { budget, ...question } = questionOf(banner, options);
   const show = (result: Odds | Haul, lines: Line[], csv: Cell[][]): void => {
     const longRun = longRunRates(banner, options);
     const rates = Object.fromEntries(longRun.tiers.map(({ id, rate }) => [id, rate]));
+    writePage(options, "gacha", () => ({
+      kind: "odds",
+      banner: json,
+      question: { ...question, budget },
+    }));
     present(options, {
       json: () => ({ method: "exact", ...result, rates, longRun }),
       csv: () => csv,

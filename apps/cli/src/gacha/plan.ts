@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 import { readDocumentFile } from "../shell/files.ts";
 import { CSV_OUTPUT, decimal, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { percent, table } from "../shell/text.ts";
 import { addBannerOptions, type BannerOptions, readBanner } from "./options.ts";
 
@@ -23,6 +24,7 @@ export function definePlan(gacha: Command): void {
       new Option("--spend <policy>", "replace the plan's policy").choices(["untilGoal", "all"]),
     )
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText("after", example("gacha plan examples/gacha/plan.yaml --spend all"))
     .action(showPlan);
 }
@@ -47,6 +49,11 @@ function showPlan(file: string, options: Options): void {
       read.map(({ banner }) => banner),
     ),
   );
+  writePage(options, "gacha", () => ({
+    kind: "plan",
+    plan,
+    banners: read.map(({ json }) => json),
+  }));
   present(options, {
     json: () => ({ method: "exact", ...result }),
     csv: () => [

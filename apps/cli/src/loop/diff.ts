@@ -1,8 +1,10 @@
+import { basename } from "node:path";
 import { quote } from "@tickwork/documents";
 import { type Change, type Difference, diff } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML } from "../shell/page.ts";
 import { type Cell, number, table } from "../shell/text.ts";
 import { finite, methodText, valueText } from "./estimates.ts";
 import { Model } from "./model.ts";
@@ -19,6 +21,7 @@ export function defineDiff(loop: Command): void {
     .argument("<after>", "the model as it is")
     .addOption(METRIC)
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example(
@@ -40,6 +43,14 @@ async function compare(beforeFile: string, afterFile: string, options: Options):
     }),
   );
   const { isSame, changes, differences } = result;
+  after.writePage(
+    {
+      kind: "diff",
+      question: { file: basename(beforeFile), before: before.graph.document, metrics },
+      answer: result,
+    },
+    before.config,
+  );
   present(options, {
     json: () => ({ config: before.config, ...result }),
     csv: () => [

@@ -2,6 +2,7 @@ import { type ExactValues, exact, exactMetric, histogramOf } from "@tickwork/loo
 import type { Command } from "commander";
 import { CSV_OUTPUT, example, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML } from "../shell/page.ts";
 import { bar, bold, type Cell, count, type Line, number, percent, table } from "../shell/text.ts";
 import { estimateText, finite, valueText } from "./estimates.ts";
 import { Model, titlesOf } from "./model.ts";
@@ -26,6 +27,7 @@ export function defineExact(loop: Command): void {
       wholeNumber(1, 2e7),
     )
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example(
@@ -62,6 +64,11 @@ function solveExactly(file: string, options: Options): void {
     ([id, values]): [string, ExactValues] => [titles.get(id) ?? id, values],
   );
   if (result.end) shown.push(["end step", result.end]);
+  model.writePage({
+    kind: "exact",
+    question: { tracked, metrics: options.metric ?? [], budget: options.budget },
+    answer: { final: result.final, end: result.end, metrics },
+  });
   present(options, {
     json: () => ({ ...result, metrics }),
     csv: () => [

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import {
   type Document,
   didYouMean,
@@ -23,10 +24,12 @@ import {
   withValues,
   writeReference,
 } from "@tickwork/loop-state";
+import type { Analysis } from "@tickwork/viewer";
 import { type RunBatch, withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { readDocumentFile } from "../shell/files.ts";
 import { note } from "../shell/output.ts";
+import { writePage } from "../shell/page.ts";
 import { readSheet } from "../shell/sheets.ts";
 import { shellWord } from "../shell/text.ts";
 import { DEFAULTS, type SamplingOptions } from "./options.ts";
@@ -121,6 +124,18 @@ export class Model {
       (id) =>
         `mean(${/^[A-Za-z_]\w*$/.test(id) && !/^(and|or|not)$/.test(id) ? id : writeReference(id)})`,
     );
+  }
+
+  /** Under `--html`, writes the economy page with this command's question and answer. */
+  writePage(analysis?: Analysis, config = this.config): void {
+    const { file, isShort, graph } = this;
+    writePage(this.options, "economy", () => ({
+      file: basename(file),
+      isShort,
+      model: graph.document,
+      config,
+      analysis,
+    }));
   }
 
   replayCommand(seed: number, profile = this.options.profile?.[0]): string {

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example, SEED, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML } from "../shell/page.ts";
 import { bold, type Cell, type Line, number, table } from "../shell/text.ts";
 import { explanationLines, signed } from "./explanation.ts";
 import { Model, titlesOf } from "./model.ts";
@@ -35,6 +36,7 @@ export function defineRun(loop: Command): void {
     )
     .option("--step <n>", "the step to explain", wholeNumber(1))
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example(
@@ -51,8 +53,10 @@ function runOnce(file: string, options: Options): void {
   const { graph } = model;
   const { steps, baseSeed } = model.config;
   const seed = options.seed ?? graph.settings.seed ?? baseSeed;
+  const config = { ...model.config, baseSeed: seed };
   if (options.explain !== undefined) {
     const account = explain(graph, options.explain, { seed, steps, step: options.step });
+    model.writePage(undefined, config);
     present(options, { json: () => account, text: () => explanationLines(account) });
     return;
   }
@@ -81,6 +85,7 @@ function runOnce(file: string, options: Options): void {
   const shown = new Set(ids);
   const only = <Value>(all: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(all).filter(([id]) => shown.has(id)));
+  model.writePage(undefined, config);
   present(options, {
     json: () => ({
       seed,

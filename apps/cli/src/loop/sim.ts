@@ -10,6 +10,7 @@ import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML } from "../shell/page.ts";
 import { number } from "../shell/text.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions, TRACK, trackedIds } from "./options.ts";
@@ -32,6 +33,7 @@ export function defineSim(loop: Command): void {
     .addOption(TRACK)
     .option("--series", "also summarise every step, not only the last")
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addOption(
       new Option("--per-run", "print each run's seed and final values, as CSV")
         .implies({ csv: true })
@@ -106,6 +108,16 @@ async function sim(file: string, options: Options): Promise<void> {
     profiles.length > 0
       ? Object.fromEntries(columns.map(({ name, result }) => [name, plainResult(result)]))
       : undefined;
+  model.writePage({
+    kind: "sim",
+    question: { tracked, profiles },
+    answer: columns.map(({ name, result: { digest, pools, final } }) => ({
+      name,
+      digest,
+      pools,
+      final,
+    })),
+  });
   present(options, {
     json: () =>
       options.full

@@ -2,6 +2,7 @@ import { sweep } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML } from "../shell/page.ts";
 import { table } from "../shell/text.ts";
 import { estimateText, finite, methodText } from "./estimates.ts";
 import { Model } from "./model.ts";
@@ -25,6 +26,7 @@ export function defineSweep(loop: Command): void {
     .addOption(METRIC)
     .addOption(EXACT)
     .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example(
@@ -41,6 +43,7 @@ async function runSweep(file: string, options: Options): Promise<void> {
     sweep(model.graph, { ...settings, vary, metrics, exact }),
   );
   const { varied, points } = result;
+  model.writePage({ kind: "sweep", question: { vary, metrics, exact }, answer: result });
   present(options, {
     json: () => ({ config: model.config, ...result }),
     csv: () => [

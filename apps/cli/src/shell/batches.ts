@@ -1,9 +1,9 @@
 import { type Batch, type Executor, onThreads } from "@tickwork/batch";
 import type { QueueOptions } from "@tickwork/batch/queue";
 import { type Command, Option } from "commander";
+import { WORKER } from "../locations.ts";
 import { TASKS } from "../tasks.ts";
 import { VERSION } from "../version.ts";
-import { WORKER } from "../worker-url.ts";
 import { usageError } from "./errors.ts";
 import { Interrupted } from "./exit.ts";
 import { wholeNumber } from "./options.ts";

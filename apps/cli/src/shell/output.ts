@@ -6,6 +6,7 @@ export interface OutputOptions {
   readonly json?: boolean;
   readonly csv?: boolean;
   readonly out?: string;
+  readonly html?: string;
 }
 
 /** A result in each of its forms. Only the one asked for is worked out. */

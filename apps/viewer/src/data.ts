@@ -1,0 +1,105 @@
+// What the CLI puts into each page.
+import type { Audit, Budget, GoalOptions, Plan } from "@tickwork/gacha-pity";
+import type {
+  Diff,
+  Estimate,
+  Exact,
+  GraphDocument,
+  Profile,
+  Simulation,
+  Sweep,
+} from "@tickwork/loop-state";
+
+export interface Pages {
+  readonly economy: EconomyData;
+  readonly gacha: OddsData | PlanData | AuditData;
+  readonly circuit: CircuitData;
+}
+
+export interface EconomyData {
+  /** The file's name, without its folder. */
+  readonly file: string;
+  readonly isShort: boolean;
+  readonly model: GraphDocument;
+  readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
+  /** Absent for a single run, which the page makes for itself. */
+  readonly analysis?: Analysis;
+}
+
+export type SimColumn = Pick<Simulation, "digest" | "pools" | "final"> & { readonly name?: string };
+
+/** A command's question, which the page asks again after an edit, and its answer. */
+export type Analysis =
+  | {
+      readonly kind: "sim";
+      readonly question: {
+        readonly tracked?: readonly string[];
+        readonly profiles: readonly Profile[];
+      };
+      readonly answer: readonly SimColumn[];
+    }
+  | {
+      readonly kind: "exact";
+      readonly question: {
+        readonly tracked: readonly string[];
+        readonly metrics: readonly string[];
+        readonly budget?: number;
+      };
+      readonly answer: Partial<Exact> & {
+        readonly metrics: readonly (Estimate & { readonly metric: string })[];
+      };
+    }
+  | {
+      readonly kind: "sweep";
+      readonly question: {
+        readonly vary: readonly string[];
+        readonly metrics: readonly string[];
+        readonly exact?: boolean;
+      };
+      readonly answer: Sweep;
+    }
+  | {
+      readonly kind: "diff";
+      readonly question: {
+        readonly file: string;
+        readonly before: GraphDocument;
+        readonly metrics: readonly string[];
+      };
+      readonly answer: Diff;
+    };
+
+export interface OddsData {
+  readonly kind: "odds";
+  /** The banner file as parsed. */
+  readonly banner: unknown;
+  readonly question: GoalOptions & { readonly copies?: number; readonly budget?: Budget };
+}
+
+export interface PlanData {
+  readonly kind: "plan";
+  readonly plan: Plan;
+  /** One for each entry of the plan. */
+  readonly banners: readonly unknown[];
+}
+
+export interface AuditData {
+  readonly kind: "audit";
+  readonly name: string;
+  readonly file: string;
+  readonly audit: Omit<Audit, "impossible"> & {
+    readonly impossible: readonly {
+      readonly line: number;
+      readonly player: string;
+      readonly message: string;
+    }[];
+  };
+}
+
+export interface CircuitData {
+  readonly file: string;
+  /** The scenario file as parsed, and the save that the run resumed from. */
+  readonly scenario: unknown;
+  readonly resume?: unknown;
+  /** The last tick of the command's run. */
+  readonly tick: number;
+}

@@ -1,0 +1,114 @@
+import { Graph, layout } from "@dagrejs/dagre";
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** What decides where things go. Nodes and groups are known by their index. */
+export interface Shape {
+  /** `room` holds the node and any caption that hangs outside it. */
+  readonly nodes: readonly (Size & {
+    readonly room?: Size;
+    readonly at?: Point;
+    readonly group?: number;
+  })[];
+  readonly edges: readonly {
+    readonly from: number;
+    readonly to: number;
+    readonly labelWidth?: number;
+  }[];
+}
+
+export interface Placement {
+  readonly centres: readonly Point[];
+  readonly groups: ReadonlyMap<number, Point & Size>;
+  /** The bends of each edge, between its two nodes. */
+  readonly bends: readonly (readonly Point[])[];
+}
+
+/** Past this many elements a layered layout takes too long, and nodes go on a grid. */
+const LAYERED_MAX = 1600;
+
+export function place(shape: Shape): Placement {
+  const { nodes, edges } = shape;
+  const saved = nodes.flatMap(({ at }) => at ?? []);
+  if (saved.length < nodes.length && nodes.length + edges.length <= LAYERED_MAX)
+    return layered(shape);
+  const columns = Math.ceil(Math.sqrt(nodes.length));
+  const centres =
+    saved.length === nodes.length
+      ? saved
+      : nodes.map((_, i) => ({ x: 220 * (i % columns), y: 140 * Math.floor(i / columns) }));
+  return { centres, groups: new Map(), bends: bowed(shape, centres) };
+}
+
+function layered({ nodes, edges }: Shape): Placement {
+  const groups = [...new Set(nodes.flatMap(({ group }) => group ?? []))];
+  const graph = new Graph({ multigraph: true, compound: groups.length > 0 });
+  graph.setGraph({
+    rankdir: "LR",
+    nodesep: groups.length > 0 ? 44 : 8,
+    edgesep: groups.length > 0 ? 30 : 14,
+    ranksep: 36,
+  });
+  for (const group of groups) graph.setNode(`g${group}`, { width: 0, height: 0 });
+  for (const [i, node] of nodes.entries()) {
+    const { width, height } = node.room ?? node;
+    graph.setNode(`n${i}`, { width, height });
+    if (node.group !== undefined) graph.setParent(`n${i}`, `g${node.group}`);
+  }
+  for (const [i, { from, to, labelWidth = 0 }] of edges.entries())
+    if (from !== to)
+      graph.setEdge(
+        `n${from}`,
+        `n${to}`,
+        { width: labelWidth, height: 14, labelpos: "c" },
+        `e${i}`,
+      );
+  layout(graph);
+  const centres = nodes.map((_, i) => graph.node(`n${i}`) as Point);
+  return {
+    centres,
+    groups: new Map(groups.map((group) => [group, graph.node(`g${group}`) as Point & Size])),
+    bends: edges.map(({ from, to }, i) =>
+      from === to
+        ? loop(centres[from], nodes[from])
+        : graph.edge(`n${from}`, `n${to}`, `e${i}`).points.slice(1, -1),
+    ),
+  };
+}
+
+/** Straight edges, but bowed apart where several join two nodes, or where a node is in the way. */
+function bowed({ nodes, edges }: Shape, centres: readonly Point[]): Point[][] {
+  const taken = new Map<string, number>();
+  return edges.map(({ from, to }) => {
+    if (from === to) return loop(centres[from], nodes[from]);
+    const [a, b] = [centres[Math.min(from, to)], centres[Math.max(from, to)]];
+    const [dx, dy] = [b.x - a.x, b.y - a.y];
+    const length = Math.hypot(dx, dy) || 1;
+    const isInTheWay = ({ x, y }: Point): boolean => {
+      const along = ((x - a.x) * dx + (y - a.y) * dy) / length;
+      return (
+        along > 30 && along < length - 30 && Math.abs((x - a.x) * dy - (y - a.y) * dx) / length < 30
+      );
+    };
+    const pair = String([Math.min(from, to), Math.max(from, to)]);
+    const lane =
+      taken.get(pair) ?? (edges.length <= LAYERED_MAX && centres.some(isInTheWay) ? 1 : 0);
+    taken.set(pair, lane + 1);
+    const offset = (lane % 2 === 0 ? -1 : 1) * Math.ceil(lane / 2) * Math.max(50, length / 3);
+    return [
+      { x: (a.x + b.x) / 2 - (dy / length) * offset, y: (a.y + b.y) / 2 + (dx / length) * offset },
+    ];
+  });
+}
+
+function loop({ x, y }: Point, { height }: Size): Point[] {
+  return [-32, 0, 32].map((dx) => ({ x: x + dx, y: y - height / 2 - (dx === 0 ? 36 : 26) }));
+}

@@ -1,0 +1,39 @@
+import type { Point, Size } from "./place.ts";
+
+/** An edge as it is drawn. */
+export interface Route {
+  readonly path: string;
+  readonly arrowhead: string;
+  readonly label: Point;
+}
+
+const GAP = 3;
+
+/** A smooth line from the rim of one node to the rim of another, drawn towards its bends. */
+export function route(from: Point & Size, bends: readonly Point[], to: Point & Size): Route {
+  const last = bends[bends.length - 1];
+  const [start, end] = [rim(from, bends[0]), rim(to, last)];
+  const ends = bends.map((bend, i) => (i + 1 < bends.length ? between(bend, bends[i + 1]) : end));
+  const curves = bends.map(({ x, y }, i) => `Q${x} ${y} ${ends[i].x} ${ends[i].y}`);
+  const middle = bends.length >> 1;
+  const angle = Math.atan2(end.y - last.y, end.x - last.x);
+  const barb = (turn: number): string =>
+    `${end.x - 10 * Math.cos(angle + turn)} ${end.y - 10 * Math.sin(angle + turn)}`;
+  return {
+    path: `M${start.x} ${start.y}${curves.join("")}`,
+    arrowhead: `M${end.x} ${end.y}L${barb(0.42)}L${barb(-0.42)}Z`,
+    label: between(bends[middle], between(ends[middle - 1] ?? start, ends[middle])),
+  };
+}
+
+function between(a: Point, b: Point): Point {
+  return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
+}
+
+/** A square node holds a round symbol; any other is a box. */
+function rim({ x, y, width, height }: Point & Size, toward: Point): Point {
+  const [dx, dy] = [toward.x - x, toward.y - y];
+  const [across, down] = [Math.abs(dx) / (width / 2 + GAP), Math.abs(dy) / (height / 2 + GAP)];
+  const reach = (width === height ? Math.hypot(across, down) : Math.max(across, down)) || 1;
+  return { x: x + dx / reach, y: y + dy / reach };
+}

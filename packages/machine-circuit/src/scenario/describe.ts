@@ -1,0 +1,52 @@
+import type { TimelineEvent } from "./run.ts";
+
+const POWER = {
+  on: "circuit powered",
+  off: "circuit unpowered",
+  shed: "circuit shed by its supply",
+};
+
+/** An event in words, as a row of a timeline. */
+export function describeEvent(event: TimelineEvent): [where: string, what: string, result: string] {
+  const code = "error_code" in event ? event.error_code : "";
+  switch (event.type) {
+    case "command": {
+      const { do: name, tick: _tick, refused: _refused, ...fields } = event.command;
+      const { host, device, ...others }: Record<string, unknown> = fields;
+      const details = Object.entries(others).map(
+        ([key, value]) => `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`,
+      );
+      return [
+        String(host ?? device ?? ""),
+        `> ${[name, ...details].join(" ")}`,
+        code && `refused: ${code}`,
+      ];
+    }
+    case "delivery": {
+      const { source_module, target_module, target_port, root, hops } = event;
+      const [arrow, taken] = event.sequence === null ? ["~>", "received"] : ["->", "delivered"];
+      const what = `${source_module ?? "(air)"} ${arrow} ${target_module}.${target_port}`;
+      return [
+        event.host_id,
+        `${what} (root ${root}, hop ${hops})`,
+        code ? `dropped: ${code}` : taken,
+      ];
+    }
+    case "cancelled": {
+      const what = `${event.source_module} -> ${event.target_module}.${event.target_port}`;
+      return [event.host_id, what, "dropped: cancelled with its wire"];
+    }
+    case "device":
+      return [
+        event.device_id,
+        `${event.actuator_id ?? "controller"} ${event.field} is now ${event.value}`,
+        "",
+      ];
+    case "power":
+      return [event.host_id, POWER[event.state], ""];
+    case "debug_pulse":
+      return [event.host_id, "debug pulse", code ? `failed: ${code}` : "emitted"];
+    case "board_job":
+      return [event.host_id, "board job", code ? `${event.status}: ${code}` : event.status];
+  }
+}
