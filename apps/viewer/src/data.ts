@@ -10,9 +10,12 @@ import type {
   Sweep,
 } from "@tickwork/loop-state";
 
+import type { Exploration } from "@tickwork/turn-pipeline";
+
 export interface Pages {
   readonly economy: EconomyData;
   readonly gacha: OddsData | PlanData | AuditData;
+  readonly story: Exploration;
   readonly circuit: CircuitData;
 }
 

@@ -8,6 +8,7 @@ import { failCheck } from "../shell/exit.ts";
 import { writeWhole } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, SEED, STRICT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { bold, count, dim, type Line, number, percent, shellWord, table } from "../shell/text.ts";
 import { GAME, openGame } from "./games.ts";
 
@@ -30,6 +31,7 @@ export function defineExplore(story: Command): void {
     .addOption(STRICT)
     .addOption(JSON_OUTPUT)
     .addOption(OUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example("story explore examples/story/kite_fair --runs 400 --scenarios paths"),
@@ -43,6 +45,7 @@ async function run(dir: string, options: Options): Promise<void> {
   if (scenarios !== undefined) mkdirSync(scenarios, { recursive: true });
   const found = await withBatches(options, (run) => explore(game, { runs, turns, seed, run }));
   if (options.strict && found.deadEnds.length + found.faults.length > 0) failCheck();
+  writePage(options, "story", () => found);
   present(options, { json: () => found, text: () => linesOf(found) });
   if (scenarios === undefined) return;
   const written = writeScenarios(scenarios, found);

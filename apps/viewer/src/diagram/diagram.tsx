@@ -1,8 +1,8 @@
 import {
   Controls,
-  Handle,
   type Edge,
   type EdgeProps,
+  Handle,
   type Node,
   type NodeProps,
   Position,
@@ -46,8 +46,9 @@ function Face({ data: { index } }: NodeProps<Node<Indexed>>): ReactNode {
   return (
     <div className={isSelected(looks, "node", index) ? "face chosen" : "face"}>
       {looks.node(index)}
-{/* Edges are routed here, but React Flow draws none without handles. */}
-<Handle type="source" position={Position.Right} /><Handle type="target" position={Position.Left} />
+      {/* Edges are routed here, but React Flow draws none without handles. */}
+      <Handle type="source" position={Position.Right} />
+      <Handle type="target" position={Position.Left} />
     </div>
   );
 }

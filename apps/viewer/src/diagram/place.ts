@@ -58,7 +58,10 @@ function layered({ nodes, edges }: Shape): Placement {
     ranksep: 36,
   });
   for (const group of groups) graph.setNode(`g${group}`, { width: 0, height: 0 });
+  const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  const isLoose = (i: number): boolean => !linked.has(i) && nodes[i].group === undefined;
   for (const [i, node] of nodes.entries()) {
+    if (isLoose(i)) continue;
     const { width, height } = node.room ?? node;
     graph.setNode(`n${i}`, { width, height });
     if (node.group !== undefined) graph.setParent(`n${i}`, `g${node.group}`);
@@ -71,8 +74,17 @@ function layered({ nodes, edges }: Shape): Placement {
         { width: labelWidth, height: 14, labelpos: "c" },
         `e${i}`,
       );
-  layout(graph);
-  const centres = nodes.map((_, i) => graph.node(`n${i}`) as Point);
+  if (graph.nodeCount() > 0) layout(graph);
+  // Nodes with no edge, such as Parameters, go in rows above the rest.
+  const rowLength = Math.max(graph.graph().width ?? 0, 200 * Math.sqrt(nodes.length));
+  let filled = 0;
+  const centres = nodes.map((node, i): Point => {
+    if (!isLoose(i)) return graph.node(`n${i}`) as Point;
+    const { width, height } = node.room ?? node;
+    const perRow = Math.ceil(rowLength / (width + 44));
+    const [row, column] = [Math.floor(filled / perRow), filled++ % perRow];
+    return { x: width / 2 + column * (width + 44), y: height / 2 - (row + 1) * (height + 16) };
+  });
   return {
     centres,
     groups: new Map(groups.map((group) => [group, graph.node(`g${group}`) as Point & Size])),
@@ -102,7 +114,7 @@ function bowed({ nodes, edges }: Shape, centres: readonly Point[]): Point[][] {
     const lane =
       taken.get(pair) ?? (edges.length <= LAYERED_MAX && centres.some(isInTheWay) ? 1 : 0);
     taken.set(pair, lane + 1);
-    const offset = (lane % 2 === 0 ? -1 : 1) * Math.ceil(lane / 2) * Math.max(50, length / 3);
+    const offset = (lane % 2 === 0 ? 1 : -1) * Math.ceil(lane / 2) * Math.max(50, length / 3);
     return [
       { x: (a.x + b.x) / 2 - (dy / length) * offset, y: (a.y + b.y) / 2 + (dx / length) * offset },
     ];

@@ -30,9 +30,14 @@ function between(a: Point, b: Point): Point {
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
 }
 
-/** A square node holds a round symbol; any other is a box. */
+/** A square node holds a round symbol; any other is a box, whose edges prefer its sides. */
 function rim({ x, y, width, height }: Point & Size, toward: Point): Point {
   const [dx, dy] = [toward.x - x, toward.y - y];
+  if (width !== height && Math.abs(dx) > width / 2)
+    return {
+      x: x + Math.sign(dx) * (width / 2 + GAP),
+      y: y + Math.max(-height / 4, Math.min(height / 4, dy / 4)),
+    };
   const [across, down] = [Math.abs(dx) / (width / 2 + GAP), Math.abs(dy) / (height / 2 + GAP)];
   const reach = (width === height ? Math.hypot(across, down) : Math.max(across, down)) || 1;
   return { x: x + dx / reach, y: y + dy / reach };

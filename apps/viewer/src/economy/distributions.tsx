@@ -29,7 +29,10 @@ function Histograms({ title, spreads }: { title: string; spreads: readonly Sprea
       step: "end",
       areaStyle: { opacity: 0.15 },
       // A bin of one whole value is centred on it.
-data: [[start, 0], ...shares[i], [start + counts.length * width, 0]].map(([x, share]) => [width === 1 ? x - 0.5 : x, share]),
+      data: [[start, 0], ...shares[i], [start + counts.length * width, 0]].map(([x, share]) => [
+        width === 1 ? x - 0.5 : x,
+        share,
+      ]),
     });
   const option =
     spreads.length === 1
@@ -79,7 +82,10 @@ export function SimView({
 }): ReactNode {
   const ids = columns[0].pools.map(({ id }) => id);
   const named = (name?: string): string[] => (profiles.length > 0 ? [name ?? ""] : []);
-  const rows = ids.flatMap((id) =>
+  const varied = ids.filter((id) =>
+    columns.some(({ final }) => final[id].summary.min < final[id].summary.max),
+  );
+  const rows = [...new Set([...varied, ...ids])].flatMap((id) =>
     columns.map(({ name, final }, i) => {
       const { summary, margin } = final[id];
       const { mean, min, p10, p50, p90, max } = summary;
@@ -95,9 +101,6 @@ export function SimView({
         max,
       ];
     }),
-  );
-  const varied = ids.filter((id) =>
-    columns.some(({ final }) => final[id].summary.min < final[id].summary.max),
   );
   const own = profiles.flatMap(({ name, values }) => {
     const sets = Object.entries(values).map(
@@ -118,6 +121,7 @@ export function SimView({
       </div>
       <Table
         name="Final values"
+        rowsAtFirst={columns.length * Math.ceil(12 / columns.length)}
         header={["Pool", ...named("profile"), "mean", "95%", "min", "p10", "p50", "p90", "max"]}
         rows={rows}
         left={profiles.length > 0 ? [0, 1] : [0]}

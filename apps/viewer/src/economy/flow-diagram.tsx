@@ -23,7 +23,7 @@ function labelOf({ fields }: Outline["edges"][number]): string {
       : fields.mode === "trigger"
         ? "*"
         : fields.expr;
-  const text = written.replaceAll("@", "");
+  const text = written.replace(fields.kind === "resource" ? /^=|@/g : /@/g, "");
   return text.length > LABEL_MAX ? `${text.slice(0, LABEL_MAX - 1)}…` : text;
 }
 
@@ -47,7 +47,7 @@ function shapeOf({ outline, graph }: Draft): { shape: Shape; drawn: number[] } {
   const edges = outline.edges.flatMap((edge, index) => {
     const [from, to] = [indexes.get(edge.source), indexes.get(edge.target)];
     // In coarse steps, so that most edits leave the layout alone.
-    const labelWidth = 40 * Math.ceil(labelOf(edge).length / 7);
+    const labelWidth = 10 + 42 * Math.ceil(labelOf(edge).length / 7);
     return from === undefined || to === undefined ? [] : { from, to, labelWidth, index };
   });
   return { shape: { nodes, edges }, drawn: edges.map(({ index }) => index) };

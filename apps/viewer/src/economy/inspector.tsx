@@ -58,7 +58,7 @@ export function Inspector({
       <h3>Inspector</h3>
       {chooser}
       {!selected && <p className="note">Select a node or an edge to read and edit its fields.</p>}
-{sentence && <p className="sentence">{sentence}</p>}
+      {sentence && <p className="sentence">{sentence}</p>}
       {selected && element && (
         <InspectorFields
           key={key}

@@ -75,7 +75,6 @@ function EconomyPage({ data }: { data: EconomyData }): ReactNode {
           )}
         </div>
       </Card>
-      <OneRun draft={draft} original={original} setting={setting} onEdit={setDraft} />
       {analysis && (
         <Results
           given={analysis}
@@ -84,6 +83,7 @@ function EconomyPage({ data }: { data: EconomyData }): ReactNode {
           titles={draft.titles}
         />
       )}
+      <OneRun draft={draft} original={original} setting={setting} onEdit={setDraft} />
     </Page>
   );
 }

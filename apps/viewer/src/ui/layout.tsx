@@ -80,18 +80,17 @@ export function Badge({
   );
 }
 
-const ROWS_AT_FIRST = 30;
-
 interface TableProps {
   readonly name: string;
   readonly header: readonly string[];
   readonly rows: readonly (readonly ReactNode[])[];
   /** Columns go right, except these. */
   readonly left?: readonly number[];
+  readonly rowsAtFirst?: number;
 }
 
-export function Table({ name, header, rows, left = [0] }: TableProps): ReactNode {
-  const [shown, setShown] = useState(ROWS_AT_FIRST);
+export function Table({ name, header, rows, left = [0], rowsAtFirst = 30 }: TableProps): ReactNode {
+  const [shown, setShown] = useState(rowsAtFirst);
   const side = (column: number): string | undefined => (left.includes(column) ? "left" : undefined);
   return (
     <div className="scroll">
