@@ -29,6 +29,16 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./circuit/index.ts"),
   },
   {
+    name: "posture",
+    summary: "test a port of Urban Terror's posture helper against a bit-exact oracle",
+    load: () => import("./posture/index.ts"),
+  },
+  {
+    name: "qvm",
+    summary: "inspect, disassemble and run Quake III bytecode",
+    load: () => import("./qvm/index.ts"),
+  },
+  {
     name: "worker",
     summary: "serve the jobs that other machines send with --queue",
     load: () => import("./queue-worker.ts"),

@@ -1,0 +1,46 @@
+import { floatToBits, QVM_LIMITS, type QvmImage } from "@tickwork/qvm-posture";
+import { readQvm } from "@tickwork/qvm-posture/node";
+import { InvalidArgumentError, Option } from "commander";
+import { readingError } from "../shell/files.ts";
+import { wholeNumber } from "../shell/options.ts";
+
+export interface ImageOptions {
+  readonly entry?: string;
+  readonly memory?: number;
+}
+
+export const FILE_HELP = "a .qvm file, or a .pk3 that holds one";
+export const ENTRY = new Option(
+  "--entry <name>",
+  "the file to take from a .pk3 (default: vm/qagame.qvm)",
+);
+export const MEMORY = new Option(
+  "--memory <MiB>",
+  "the most memory that the file may ask for (default: 256)",
+).argParser(wholeNumber(1, QVM_LIMITS.memoryBytesMax >> 20));
+
+export function readImage(file: string, { entry, memory }: ImageOptions): Promise<QvmImage> {
+  return readQvm(file, { entry, memoryBytes: memory && memory * 2 ** 20 }).catch((error) => {
+    throw readingError(error, file);
+  });
+}
+
+export const HEX = /^0x[0-9a-f]{1,8}$/i;
+
+/** An instruction index or an address, in decimal or hexadecimal. */
+export function position(text: string): number {
+  return HEX.test(text) ? Number(text) : wholeNumber(0)(text);
+}
+
+/** A 32-bit word: a signed decimal, or its bits in hexadecimal. */
+export function word(text: string): number {
+  const value = HEX.test(text) ? Number(text) | 0 : wholeNumber(Number.MIN_SAFE_INTEGER)(text);
+  if (value === (value | 0)) return value;
+  throw new InvalidArgumentError("Expected -2147483648 to 2147483647, or bits such as 0x80000000.");
+}
+
+/** The fewest digits that name this binary32. */
+export function floatText(value: number): string {
+  const short = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+  return String(short.find((each) => floatToBits(each) === floatToBits(value)));
+}

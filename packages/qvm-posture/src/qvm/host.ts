@@ -1,0 +1,65 @@
+import { floatFromBits, floatToBits } from "../binary32.ts";
+import { Trap } from "./fault.ts";
+import type { QvmImage } from "./image.ts";
+import { QVM_LIMITS } from "./limits.ts";
+import {
+  type CallOptions,
+  type CallResult,
+  type HostFunction,
+  Qvm,
+  type QvmOptions,
+} from "./machine.ts";
+
+/** Call targets in Quake III's game module. */
+export const HOST_CALLS = {
+  print: -1,
+  trace: -25,
+  memset: -101,
+  memcpy: -102,
+  sqrt: -107,
+} as const;
+
+/** The host calls that need no world. */
+export const LIBRARY: Readonly<Record<number, HostFunction>> = {
+  [HOST_CALLS.memset]: (argument, memory) => {
+    memory.fill(argument(0), argument(1), argument(2));
+    return 0;
+  },
+  [HOST_CALLS.memcpy]: (argument, memory) => {
+    memory.copy(argument(0), argument(1), argument(2));
+    return 0;
+  },
+  [HOST_CALLS.sqrt]: (argument) => floatToBits(Math.sqrt(floatFromBits(argument(0)))),
+};
+
+/** `host` adds to the calls that `runQvm` answers, or replaces them. */
+export type RunOptions = CallOptions & QvmOptions;
+
+export type RunResult = CallResult & { readonly output: string };
+
+/** One call on fresh memory, with print, memset, memcpy and sqrt. */
+export function runQvm(
+  image: QvmImage,
+  args: readonly number[] = [],
+  options: RunOptions = {},
+): RunResult {
+  let printed = new Uint8Array(4096);
+  let length = 0;
+  const print: HostFunction = (argument, memory) => {
+    const text = memory.readString(argument(0));
+    const needed = length + text.length;
+    if (needed > QVM_LIMITS.outputBytes)
+      throw new Trap("output-limit", `The output is over ${QVM_LIMITS.outputBytes >> 20} MiB.`);
+    if (needed > printed.length) {
+      const larger = new Uint8Array(2 * needed);
+      larger.set(printed);
+      printed = larger;
+    }
+    printed.set(text, length);
+    length = needed;
+    return 0;
+  };
+  const host = { ...LIBRARY, [HOST_CALLS.print]: print, ...options.host };
+  const ending = new Qvm(image, { ...options, host }).call(args, options);
+  return { ...ending, output: new TextDecoder().decode(printed.subarray(0, length)) };
+}
