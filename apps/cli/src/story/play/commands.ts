@@ -19,14 +19,14 @@ export type Request = (typeof REQUESTS)[number];
 
 export const HELP: readonly (readonly [string, string])[] = [
   ["1, 2, 3", "take that choice; its id works too"],
-  ["say TEXT, do TEXT", "speak or act freely; any other sentence is a do"],
+  ["say TEXT, do TEXT", "speak or act; any sentence is a do"],
   ["go PLACE [by METHOD] [with NAME]", "or a direction, such as north or n"],
   ["take, drop [N] THING", "from or onto the ground"],
   ["use THING, give THING to NAME", ""],
   ["buy [N] THING [from NAME]", "also sell [N] THING [to NAME]"],
   ["wear, remove GARMENT", "also open, close or loosen one"],
   ["look, status, inventory, shop, map", "these take no turn"],
-  ["why [CHOICE]", "why choices are hidden, with the values in their conditions"],
+  ["why [CHOICE]", "why choices are hidden"],
   ["undo, restart, quit", ""],
 ];
 
@@ -68,9 +68,9 @@ function find<Thing extends Named>(words: string, things: readonly Thing[], wher
     throw new Misunderstood(`Which one: ${ways.join(" or ")}?`);
   }
   const others = things.length > 0 ? ` There is: ${names(things).join(", ")}.` : "";
-  throw new Misunderstood(
-    `${words === "" ? "Say which." : `There is no ${quote(words)} ${where}.`}${others}`,
-  );
+  if (words === "") throw new Misunderstood(`Say which.${others}`);
+  const hint = words.includes(" ") ? " To act freely, start the line with do." : "";
+  throw new Misunderstood(`There is no ${quote(words)} ${where}.${others}${hint}`);
 }
 
 /** Splits "bun to Pip" at the word, unless the whole is a name, such as "Map to Nowhere". */
@@ -239,6 +239,6 @@ export function commandOf(
   // A lone word is more often a slip, or a choice that is not on offer, than a deed.
   if (tail.length > 0 || !/^[\w/-]+$/.test(text)) return { action_type: "do", action_text: text };
   const guess = nearest(word, [...REQUESTS, ...choices.map(({ id }) => id)]);
-  const hint = guess ? `Did you mean ${guess}?` : `To act freely, type: do ${text}`;
+  const hint = `${guess ? `Did you mean ${guess}? ` : ""}For free text, start with say or do.`;
   throw new Misunderstood(`${quote(text)} is no command, and no choice on offer. ${hint}`);
 }
