@@ -26,6 +26,7 @@ export class Playback {
   private readonly pulses: readonly Pulse[];
   private run: ScenarioRun | undefined;
   private refusals: string[] = [];
+  private world: WorldRecord | undefined;
 
   constructor(scenario: Scenario, resume: unknown, pulses: readonly Pulse[]) {
     this.start = () => new ScenarioRun(scenario, { resume });
@@ -33,19 +34,17 @@ export class Playback {
   }
 
   at(tick: number): Moment {
-    if (!this.run || this.run.tick > tick) this.run = this.pulsed(this.start());
+    if (!this.run || this.run.tick > tick) this.run = this.arrive(this.start(), tick);
     while (this.run.tick < tick) {
       this.run.step();
-      this.pulsed(this.run);
+      this.arrive(this.run, tick);
     }
-    return {
-      report: this.run.report(),
-      world: unwrap(this.run.save()).control,
-      refusals: this.refusals,
-    };
+    return { report: this.run.report(), world: this.world as WorldRecord, refusals: this.refusals };
   }
 
-  private pulsed(run: ScenarioRun): ScenarioRun {
+  private arrive(run: ScenarioRun, wanted: number): ScenarioRun {
+    // Before the pulses, because a world with one waiting cannot be captured.
+    if (run.tick === wanted) this.world = unwrap(run.save()).control;
     this.refusals = this.pulses
       .filter(({ tick }) => tick === run.tick)
       .map(({ host }) => run.debugPulse(host))

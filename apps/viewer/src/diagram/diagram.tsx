@@ -76,10 +76,11 @@ function Arrow({ data }: EdgeProps<Edge<Indexed & { route: Route }>>): ReactNode
 
 const NODE_TYPES = { face: Face, frame: Frame };
 const EDGE_TYPES = { arrow: Arrow };
-const FIT = { padding: "56px", maxZoom: 1.2 } as const;
+const IS_NARROW = innerWidth < 600;
+const FIT = { padding: IS_NARROW ? "24px" : "48px", maxZoom: 1.2 } as const;
 
 function elementsOf(shape: Shape): { nodes: Node<Indexed>[]; edges: Edge<Indexed>[] } {
-  const { centres, groups, bends } = place(shape);
+  const { centres, groups, bends } = place(shape, IS_NARROW);
   const boxes = shape.nodes.map(({ width, height }, i) => ({
     x: centres[i].x,
     y: centres[i].y,

@@ -22,6 +22,8 @@ export interface Shape {
     readonly from: number;
     readonly to: number;
     readonly labelWidth?: number;
+    /** It runs against the direction of the layout. */
+    readonly isFeedback?: boolean;
   }[];
 }
 
@@ -35,11 +37,12 @@ export interface Placement {
 /** Past this many elements a layered layout takes too long, and nodes go on a grid. */
 const LAYERED_MAX = 1600;
 
-export function place(shape: Shape): Placement {
+/** A layout runs left to right, or downwards on a narrow screen. */
+export function place(shape: Shape, isNarrow: boolean): Placement {
   const { nodes, edges } = shape;
   const saved = nodes.flatMap(({ at }) => at ?? []);
   if (saved.length < nodes.length && nodes.length + edges.length <= LAYERED_MAX)
-    return layered(shape);
+    return layered(shape, isNarrow);
   const columns = Math.ceil(Math.sqrt(nodes.length));
   const centres =
     saved.length === nodes.length
@@ -48,11 +51,11 @@ export function place(shape: Shape): Placement {
   return { centres, groups: new Map(), bends: bowed(shape, centres) };
 }
 
-function layered({ nodes, edges }: Shape): Placement {
+function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
   const groups = [...new Set(nodes.flatMap(({ group }) => group ?? []))];
   const graph = new Graph({ multigraph: true, compound: groups.length > 0 });
   graph.setGraph({
-    rankdir: "LR",
+    rankdir: isNarrow ? "TB" : "LR",
     nodesep: groups.length > 0 ? 44 : 8,
     edgesep: groups.length > 0 ? 30 : 14,
     ranksep: 36,
@@ -66,17 +69,17 @@ function layered({ nodes, edges }: Shape): Placement {
     graph.setNode(`n${i}`, { width, height });
     if (node.group !== undefined) graph.setParent(`n${i}`, `g${node.group}`);
   }
-  for (const [i, { from, to, labelWidth = 0 }] of edges.entries())
-    if (from !== to)
-      graph.setEdge(
-        `n${from}`,
-        `n${to}`,
-        { width: labelWidth, height: 14, labelpos: "c" },
-        `e${i}`,
-      );
+  const keys = edges.map(({ from, to, isFeedback, labelWidth = 0 }, i) => {
+    const key = { v: `n${isFeedback ? to : from}`, w: `n${isFeedback ? from : to}`, name: `e${i}` };
+    if (from !== to) graph.setEdge(key, { width: labelWidth, height: 14, labelpos: "c" });
+    return key;
+  });
   if (graph.nodeCount() > 0) layout(graph);
   // Nodes with no edge, such as Parameters, go in rows above the rest.
-  const rowLength = Math.max(graph.graph().width ?? 0, 200 * Math.sqrt(nodes.length));
+  const rowLength = Math.max(
+    graph.graph().width ?? 0,
+    (isNarrow ? 80 : 200) * Math.sqrt(nodes.length),
+  );
   let filled = 0;
   const centres = nodes.map((node, i): Point => {
     if (!isLoose(i)) return graph.node(`n${i}`) as Point;
@@ -88,11 +91,11 @@ function layered({ nodes, edges }: Shape): Placement {
   return {
     centres,
     groups: new Map(groups.map((group) => [group, graph.node(`g${group}`) as Point & Size])),
-    bends: edges.map(({ from, to }, i) =>
-      from === to
-        ? loop(centres[from], nodes[from])
-        : graph.edge(`n${from}`, `n${to}`, `e${i}`).points.slice(1, -1),
-    ),
+    bends: edges.map(({ from, to, isFeedback }, i) => {
+      if (from === to) return loop(centres[from], nodes[from]);
+      const bends: Point[] = graph.edge(keys[i]).points.slice(1, -1);
+      return isFeedback ? bends.reverse() : bends;
+    }),
   };
 }
 

@@ -33,7 +33,7 @@ function between(a: Point, b: Point): Point {
 /** A square node holds a round symbol; any other is a box, whose edges prefer its sides. */
 function rim({ x, y, width, height }: Point & Size, toward: Point): Point {
   const [dx, dy] = [toward.x - x, toward.y - y];
-  if (width !== height && Math.abs(dx) > width / 2)
+  if (width !== height && Math.abs(dx) > width / 2 && Math.abs(dy) < 2 * Math.abs(dx))
     return {
       x: x + Math.sign(dx) * (width / 2 + GAP),
       y: y + Math.max(-height / 4, Math.min(height / 4, dy / 4)),

@@ -46,9 +46,12 @@ function shapeOf({ outline, graph }: Draft): { shape: Shape; drawn: number[] } {
   });
   const edges = outline.edges.flatMap((edge, index) => {
     const [from, to] = [indexes.get(edge.source), indexes.get(edge.target)];
+    const isFeedback = edge.fields.kind === "state" && edge.fields.mode === "activator";
     // In coarse steps, so that most edits leave the layout alone.
     const labelWidth = 10 + 42 * Math.ceil(labelOf(edge).length / 7);
-    return from === undefined || to === undefined ? [] : { from, to, labelWidth, index };
+    return from === undefined || to === undefined
+      ? []
+      : { from, to, labelWidth, isFeedback, index };
   });
   return { shape: { nodes, edges }, drawn: edges.map(({ index }) => index) };
 }

@@ -39,7 +39,10 @@ export function OneRun({ draft, original, setting, onEdit }: OneRunProps): React
     >
       <WorkStatus work={work} />
       <div className="with-side">
-        <FlowDiagram draft={draft} run={run} step={step} selected={selected} onSelect={select} />
+        <div className="stack">
+          <FlowDiagram draft={draft} run={run} step={step} selected={selected} onSelect={select} />
+          <Player unit="step" last={last} at={step} onMove={setStep} />
+        </div>
         <Inspector
           draft={draft}
           original={original}
@@ -49,7 +52,7 @@ export function OneRun({ draft, original, setting, onEdit }: OneRunProps): React
           onEdit={onEdit}
         />
       </div>
-      <Player unit="step" last={last} at={step} onMove={setStep} />
+
       {run && <Timeline draft={draft} run={run} step={step} selected={selected} />}
     </Card>
   );

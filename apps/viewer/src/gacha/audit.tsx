@@ -31,6 +31,7 @@ function optionOf(rules: readonly Verdict[], tier: string): EChartsOption | unde
     series: [
       line(0, {
         name: "expected",
+        z: 4,
         data: parts.map(({ of, expected, trials }) => [of, expected / trials]),
       }),
       line(1, { name: "observed", symbol: "circle", lineStyle: { opacity: 0 }, data: observed }),
