@@ -185,6 +185,9 @@ importers:
 
   .:
     dependencies:
+      highs:
+        specifier: 1.15.4
+        version: 1.15.4
       tinypool:
         specifier: 2.2.0
         version: 2.2.0
@@ -222,6 +225,18 @@ importers:
 
   apps/bench:
     dependencies:
+      '@pkmn/randoms':
+        specifier: 0.10.6
+        version: 0.10.6
+      '@pkmn/sim':
+        specifier: 0.10.11
+        version: 0.10.11
+      '@tickwork/combat-bots':
+        specifier: workspace:^
+        version: link:../../packages/combat-bots
+      '@tickwork/combat-engines':
+        specifier: workspace:^
+        version: link:../../packages/combat-engines
       '@tickwork/determinism':
         specifier: workspace:^
         version: link:../../packages/determinism
@@ -249,6 +264,9 @@ importers:
 
   apps/cli:
     dependencies:
+      highs:
+        specifier: 1.15.4
+        version: 1.15.4
       tinypool:
         specifier: 2.2.0
         version: 2.2.0
@@ -256,6 +274,12 @@ importers:
       '@tickwork/batch':
         specifier: workspace:^
         version: link:../../packages/batch
+      '@tickwork/combat-bots':
+        specifier: workspace:^
+        version: link:../../packages/combat-bots
+      '@tickwork/combat-engines':
+        specifier: workspace:^
+        version: link:../../packages/combat-engines
       '@tickwork/determinism':
         specifier: workspace:^
         version: link:../../packages/determinism
@@ -855,6 +879,21 @@ packages:
 
   '@oxc-project/types@0.163.0':
     resolution: {integrity: sha512-qhrnX/CaAe5hmDfzReWpZifJ7hJ7hfR4ChsDF355GjyoQAJjB2wXy5aFvJqpNCu1sEevUO45REl7JgtF1X+y8w==}
+
+  '@pkmn/randoms@0.10.6':
+    resolution: {integrity: sha512-cL0pIheHatpNoJt44YPWaKz8fxud6IFTNy1+5opKkmtsbdPkWbo1khnNOD99UHg6v89FFKcY8cGjWhm6r2kj2Q==}
+
+  '@pkmn/sets@5.2.0':
+    resolution: {integrity: sha512-WHAW6bZu0WCo/3b+LTW7BE0fBhYZnWH1lCXIu2an8/wTiZ/+s1eTcQYj7W/YQKxWT5dm/La03AZ6CeqdJip9CQ==}
+
+  '@pkmn/sim@0.10.11':
+    resolution: {integrity: sha512-v45jqIgFnEB3hc7e97QlWDnfkIef6mfZ0WjWHWw+f21cYyksGVLzxIEulR9xuOazeszA+ycDx6O6B3JOJAS5Xg==}
+
+  '@pkmn/streams@1.1.0':
+    resolution: {integrity: sha512-Pp9k7gt4xd76DqTU+LQEUyzuaauM4bV1MlehVtX1NS7o9zMFtjw50MfaEQ62dIMZyzxNjsJGoLGBeY1iSYLsRA==}
+
+  '@pkmn/types@4.0.0':
+    resolution: {integrity: sha512-gR2s/pxJYEegek1TtsYCQupNR3d5hMlcJFsiD+2LyfKr4tc+gETTql47tWLX5mFSbPcbXh7f4+7txlMIDoZx/g==}
 
   '@pnpm/exe.android-arm64@12.30.1':
     resolution: {integrity: sha512-vP//qLNR13NEMyt2k7IugSKuo0J8txrborD8n81V5TToAIprkJl59xlsgTVwWHAop5sF9PjnqPa2+Gzkrzl8/A==}
@@ -1989,6 +2028,9 @@ packages:
     resolution: {integrity: sha512-65P7iz6X5yEr1cwcgvQxbbIw7Uk3gOy5dIdtZ4rDveLqhrdJP+Li/Hx6tyK0NEb+2GCyneCMJiGqrADCSNk8sQ==}
     engines: {node: '>=8.0'}
 
+  ts-chacha20@1.2.0:
+    resolution: {integrity: sha512-PTyPoWYHc2we8P2NTn5hpYG211popWbkjiw+k63xqjeMrx9pPtXSclz9F3fu0Tpr+vfR1xxcQFwsEkh1cXMLqw==}
+
   tslib@2.3.0:
     resolution: {integrity: sha512-N82ooyxVNm6h1riLCoyS9e3fuJ3AMG2zIZs2Gd1ATcSFjSA23Q0fzjjZeh0jbJvWVDZ0cJT8yaNNaaXHzueNjg==}
 
@@ -2472,6 +2514,24 @@ snapshots:
       fastq: 1.20.5
 
   '@oxc-project/types@0.163.0': {}
+
+  '@pkmn/randoms@0.10.6':
+    dependencies:
+      '@pkmn/sim': 0.10.11
+
+  '@pkmn/sets@5.2.0':
+    dependencies:
+      '@pkmn/types': 4.0.0
+
+  '@pkmn/sim@0.10.11':
+    dependencies:
+      '@pkmn/sets': 5.2.0
+      '@pkmn/streams': 1.1.0
+      ts-chacha20: 1.2.0
+
+  '@pkmn/streams@1.1.0': {}
+
+  '@pkmn/types@4.0.0': {}
 
   '@pnpm/exe.android-arm64@12.30.1':
     optional: true
@@ -3367,6 +3427,8 @@ snapshots:
   to-regex-range@5.0.1:
     dependencies:
       is-number: 7.0.0
+
+  ts-chacha20@1.2.0: {}
 
   tslib@2.3.0: {}
 

@@ -29,6 +29,8 @@ cpSync(join(here, "../../fixtures"), join(here, "dist/examples"), {
   recursive: true,
   filter: (path) => !/[\\/]fixtures[\\/][^\\/]+[\\/](vectors|golden|formats)$/.test(path),
 });
+// Its paths start from this repository's root. The starter is gates.json.
+rmSync(join(here, "dist/examples/combat/combat-gates.json"));
 
 await import("../viewer/build.mjs");
 cpSync(join(here, "../viewer/dist"), join(here, "dist/pages"), {

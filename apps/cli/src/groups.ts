@@ -29,6 +29,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./circuit/index.ts"),
   },
   {
+    name: "combat",
+    summary: "play, replay, balance and rate battles",
+    load: () => import("./combat/index.ts"),
+  },
+  {
     name: "posture",
     summary: "test a port of Urban Terror's posture helper against a bit-exact oracle",
     load: () => import("./posture/index.ts"),

@@ -1,13 +1,13 @@
 import type { Catalog, CatalogData, Engine, Player, Slot } from "@tickwork/combat-engines";
-import { SplitMix64 } from "@tickwork/determinism";
-import { ProblemError } from "@tickwork/documents";
+import { Dice, seedSchema } from "@tickwork/combat-engines/internal";
+import { ProblemError, validate } from "@tickwork/documents";
 
 /** The version of the bots' rules, which a log records with each bot. */
 export const POLICY_VERSION = 1;
 
 export type Manifest<Name extends Engine = Engine> = NonNullable<CatalogData[Name]>["bots"][number];
 
-/** A bot's only randomness: a whole number in [0, n). */
+/** A bot's only randomness: a whole number in [0, n), for n up to a million. */
 export type Bound = (n: number) => number;
 
 /** The catalog's row for a bot, by default the strongest. Throws a ProblemError if there is none. */
@@ -31,16 +31,17 @@ export function botPlayer(level: number): Player {
   return { bot: true, manifest_level: level, policy_version: POLICY_VERSION };
 }
 
-const policyStreamOf = SplitMix64.labelled("bot_policy");
+const policyStreamOf = Dice.labelled("bot_policy");
 
-export function boundFor(seed: SplitMix64, slot: Slot): Bound {
-  const stream = policyStreamOf(seed);
-  if (slot === 1) stream.next();
-  const generator = SplitMix64.fromSeed(stream.nextBigInt());
-  return (n) => generator.bound(n);
+export function boundFor(seed: bigint, slot: Slot): Bound {
+  let dice: Dice | undefined;
+  return (n) => {
+    dice ??= new Dice(policyStreamOf(seed).skip(slot).output());
+    return dice.bound(n);
+  };
 }
 
 /** The draws of the bot in one slot of one match. They tell it nothing of the engine's draws. */
 export function botDraws(seed: string, slot: Slot): Bound {
-  return boundFor(SplitMix64.fromSeed(seed), slot);
+  return boundFor(BigInt(validate(seedSchema, seed)), slot);
 }

@@ -13,7 +13,7 @@ import { drive } from "@tickwork/combat-engines/internal";
 import { ProblemError } from "@tickwork/documents";
 import { duelPolicy } from "./duel/bot.ts";
 import { lanePolicy } from "./lane-bot.ts";
-import { botDraws, botPlayer, manifestOf, POLICY_VERSION } from "./manifest.ts";
+import { boundFor, botPlayer, manifestOf, POLICY_VERSION } from "./manifest.ts";
 
 function levelOf({ players }: Input, slot: Slot): number | null {
   const player = players[slot];
@@ -36,7 +36,7 @@ export function replayWithBots(catalog: Catalog, input: unknown): Result {
       const level = levelOf(checked, slot);
       if (level === null) return null;
       const choose = duelPolicy(catalog, level);
-      const bound = botDraws(checked.seed, slot);
+      const bound = boundFor(BigInt(checked.seed), slot);
       return (view) => choose(view, bound);
     },
     lane(checked, slot) {

@@ -41,3 +41,4 @@ export {
 } from "./log.ts";
 export type { BattleError, Outcome, Pair, Slot, Winner } from "./outcome.ts";
 export { replay } from "./replay.ts";
+export { catalogWarnings } from "./catalog/warnings.ts";

@@ -19,3 +19,4 @@ export {
 } from "./lane/field.ts";
 export { drive } from "./replay.ts";
 export { armyOf, teamOf } from "./setup.ts";
+export { Dice } from "./dice.ts";

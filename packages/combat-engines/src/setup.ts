@@ -1,5 +1,4 @@
 // From a checked input to an engine that is ready for its first round or tick.
-import { SplitMix64 } from "@tickwork/determinism";
 import { chancesOf } from "./care.ts";
 import type { Catalog } from "./catalog/load.ts";
 import { DuelBattle } from "./duel/battle.ts";
@@ -27,11 +26,11 @@ export function armyOf(catalog: Catalog, { deck, care }: Omit<LaneSnapshot, "v">
 
 export function setUpDuel(catalog: Catalog, input: DuelInput, log: DuelRecorder): DuelBattle {
   const [team0, team1] = input.inputs.snapshots.map((snapshot) => teamOf(catalog, snapshot));
-  return new DuelBattle(SplitMix64.fromSeed(input.seed), [team0, team1], log);
+  return new DuelBattle(BigInt(input.seed), [team0, team1], log);
 }
 
 export function setUpLane(catalog: Catalog, input: LaneInput, log: LaneRecorder): LaneBattle {
   const [army0, army1] = input.inputs.snapshots.map((snapshot) => armyOf(catalog, snapshot));
   const rules = catalog.lane as LaneCards;
-  return new LaneBattle(rules, SplitMix64.fromSeed(input.seed), [army0, army1], log);
+  return new LaneBattle(rules, BigInt(input.seed), [army0, army1], log);
 }

@@ -1,7 +1,7 @@
 import type { Catalog, DuelAction, DuelView } from "@tickwork/combat-engines";
 import type { Pet } from "@tickwork/combat-engines/internal";
 import { type Bound, manifestOf } from "../manifest.ts";
-import { type Search, vitals } from "./search.ts";
+import type { Search } from "./search.ts";
 import { searchesOn } from "./searches.ts";
 
 export type DuelBot = (view: DuelView, bound: Bound) => DuelAction;
@@ -18,14 +18,15 @@ export function duelPolicy(
   return (view, bound) => {
     const own = view.own.active;
     const foe = view.foe.active;
-    if (bound(1_000_000) < blunderPpm) {
+    // The draws are the bot's own, so those of a bot that never blunders can change nothing.
+    if (blunderPpm > 0 && bound(1_000_000) < blunderPpm) {
       const choices = own.species.affordable(own.stamina);
       return choices[bound(choices.length)];
     }
     if (pairing?.own !== own || pairing.foe !== foe) {
       pairing = { own, foe, search: searches.of(own, foe) };
     }
-    return pairing.search.choose(vitals(own), vitals(foe), depth);
+    return pairing.search.choose(own, foe, depth);
   };
 }
 

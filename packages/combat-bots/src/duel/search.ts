@@ -1,179 +1,190 @@
-// Expectimax over whole rounds, for one pet against another.
-import {
-  type Deed,
-  type DuelData,
-  exchange,
-  freshPet,
-  gain,
-  type Pet,
-  REST,
-  type Stance,
-} from "@tickwork/combat-engines/internal";
-import { type Cache, MISSING } from "./cache.ts";
+// Expectimax over whole rounds. A "sum" is a choice's value before it is divided by its weights.
+import { type DuelData, type Pet, REST } from "@tickwork/combat-engines/internal";
+import { Memo, MISSING, type Usage } from "./memo.ts";
+import { CRIT, type Odds, oddsOf, type Pairing, type Replies } from "./pairing.ts";
+import { type Tables, type Terms, termsAfter } from "./tables.ts";
 
 type Weights = DuelData["weights"]["lazy"];
 
-/** How a chosen move turns out, in thousandths. */
-interface Odds {
-  readonly disobeys: number;
-  readonly crits: number;
-  readonly plain: number;
+/** What the searches of two species share, whatever their care. */
+export interface Ground {
+  readonly pairing: Pairing;
+  readonly tables: Tables;
+  readonly weights: Weights;
 }
 
-/** All that a foe may come to do, choosing evenly. Disobeying is resting, so those are one deed. */
-interface Replies {
-  readonly deeds: readonly Deed[];
-  readonly weights: readonly number[];
-  readonly total: number;
-}
+/** The estimate of a state is the total of these three parts. */
+type Part = (weights: Weights, terms: Terms) => number;
+const ownHealth: Part = (weights, terms) => weights.own_hp * terms.ownShare;
+const foeHealth: Part = (weights, terms) => -weights.foe_hp * terms.foeShare;
+const tempo: Part = (weights, terms) =>
+  weights.stamina * terms.staminaLead + weights.faint * terms.faints;
 
-export function oddsOf({ disobeyPpm, critPpm }: Readonly<Pet>): Odds {
-  const disobeys = Math.floor(disobeyPpm / 1000);
-  const crits = Math.floor(((1000 - disobeys) * Math.floor(critPpm / 1000)) / 1000);
-  return { disobeys, crits, plain: 1000 - disobeys - crits };
-}
+const CHOICES = REST + 1;
 
-/** A pet's hp and stamina as one word. */
-export function vitals({ hp, stamina }: Readonly<Pet>): number {
-  return (hp << 10) | stamina;
-}
-
-function restore(pet: Pet, word: number): void {
-  pet.hp = word >> 10;
-  pet.stamina = word & 1023;
-}
-
-export interface Caches {
-  readonly choices: Cache;
-  readonly values: Cache;
-}
-
+/** The search of one pet against another. */
 export class Search {
-  private readonly id: number;
-  private readonly caches: Caches;
+  private readonly pairing: Pairing;
+  private readonly tables: Tables;
   private readonly weights: Weights;
-  /** Stand-ins that the search plays rounds on. */
-  private readonly own: Pet;
-  private readonly foe: Pet;
-  private readonly ownStance: Stance;
-  private readonly foeStance: Stance;
+  private readonly usage: Usage;
   private readonly odds: Odds;
+  private readonly foeOdds: Odds;
+  private readonly costs: readonly number[];
   private readonly biases: readonly number[];
   /** By the foe's stamina. */
   private readonly replies: Replies[] = [];
+  private readonly decisions: Memo;
+  /** For each part, where in `sums` its sum for each choice begins. */
+  private readonly ownHealths: Memo;
+  private readonly foeHealths: Memo;
+  private readonly tempos: Memo;
+  private readonly sums: number[] = [];
 
-  /** `id` stands for this pairing in the caches, and is 1 or more. */
-  constructor(id: number, caches: Caches, data: DuelData, own: Readonly<Pet>, foe: Readonly<Pet>) {
-    this.id = id;
-    this.caches = caches;
-    this.weights = data.weights[own.species.temperament];
-    this.own = freshPet(own, own.slot);
-    this.foe = freshPet(foe, foe.slot);
-    this.ownStance = own.species.facing(foe.species);
-    this.foeStance = foe.species.facing(own.species);
+  constructor(ground: Ground, own: Readonly<Pet>, foe: Readonly<Pet>, usage: Usage) {
+    this.pairing = ground.pairing;
+    this.tables = ground.tables;
+    this.weights = ground.weights;
+    this.usage = usage;
     this.odds = oddsOf(own);
-    const { bias } = this.weights;
+    this.foeOdds = oddsOf(foe);
+    this.costs = own.species.costs;
+    const { bias } = ground.weights;
     this.biases = [...own.species.moves.map(({ kind }) => bias[kind]), bias.rest];
+    this.decisions = new Memo(usage);
+    this.ownHealths = new Memo(usage);
+    this.foeHealths = new Memo(usage);
+    this.tempos = new Memo(usage);
   }
 
-  /** The best choice at these vitals. */
-  choose(own: number, foe: number, depth: number): number {
-    const key = 2 * this.id + depth;
-    let choice = this.caches.choices.get(key, own, foe);
+  choose(own: Readonly<Pet>, foe: Readonly<Pet>, depth: number): number {
+    if (depth === 1) return this.lastRound(own.hp, own.stamina, foe.hp, foe.stamina, true);
+    const ownVitals = (own.hp << 10) | own.stamina;
+    const foeVitals = (foe.hp << 10) | foe.stamina;
+    let choice = this.decisions.get(ownVitals, foeVitals);
     if (choice === MISSING) {
-      choice = this.best(own, foe, depth, true);
-      this.caches.choices.set(key, own, foe, choice);
+      choice = this.twoRounds(own, foe);
+      this.decisions.add(ownVitals, foeVitals, choice);
     }
     return choice;
   }
 
-  /** At the root, the best choice once biased. Below it, the best value. */
-  private best(own: number, foe: number, depth: number, isRoot: boolean): number {
-    const { plain, crit } = this.ownStance;
-    const { odds } = this;
-    const replies = this.repliesAt(foe & 1023);
-    const resting = this.expect(own, foe, plain[REST], replies, depth);
-    let bestChoice = REST;
-    let bestValue = 0;
-    // Downwards, so that the lowest choice wins a tie.
-    for (let choice = REST; choice >= 0; choice--) {
-      const deed = plain[choice];
-      if (deed.cost > (own & 1023)) continue;
-      let sum = 1000 * resting;
-      if (choice !== REST) {
-        const using = this.expect(own, foe, deed, replies, depth);
-        const critting =
-          deed.damage > 0 ? this.expect(own, foe, crit[choice], replies, depth) : using;
-        sum = odds.disobeys * resting + odds.plain * using + odds.crits * critting;
+  private twoRounds(own: Readonly<Pet>, foe: Readonly<Pet>): number {
+    const { pairing } = this;
+    const { deeds, weights, total } = this.repliesAt(foe.stamina);
+    const sums = this.weigh(own.stamina, (deed) => {
+      let sum = 0;
+      for (let i = 0; i < deeds.length; i++) {
+        const goesOn = pairing.play(own.hp, own.stamina, foe.hp, foe.stamina, deed, deeds[i]);
+        const { own: next, foe: foeNext } = pairing;
+        const value = goesOn
+          ? this.lastRound(next.hp, next.stamina, foeNext.hp, foeNext.stamina, false)
+          : this.afterFaint();
+        sum += weights[i] * value;
       }
-      const value = Math.floor(sum / (1000 * replies.total)) + (isRoot ? this.biases[choice] : 0);
-      if (choice !== REST && value < bestValue) continue;
-      bestChoice = choice;
-      bestValue = value;
-    }
-    return isRoot ? bestChoice : bestValue;
+      return sum;
+    });
+    return this.pick(own.stamina, total, (choice) => sums[choice]);
   }
 
-  /** The weighted sum of the values that one deed leads to, over the foe's replies. */
-  private expect(
-    from: number,
-    foeFrom: number,
-    deed: Deed,
-    replies: Replies,
-    depth: number,
-  ): number {
-    const { own, foe } = this;
-    const { deeds, weights } = replies;
-    let sum = 0;
-    for (let i = 0; i < deeds.length; i++) {
-      restore(own, from);
-      restore(foe, foeFrom);
-      exchange(own, deed, foe, deeds[i], null);
-      const goesOn = own.hp > 0 && foe.hp > 0;
-      if (goesOn) {
-        gain(own, this.ownStance.upkeep, "upkeep", null);
-        gain(foe, this.foeStance.upkeep, "upkeep", null);
-      }
-      sum += weights[i] * (goesOn && depth > 1 ? this.value() : this.estimate());
+  /**
+   * With one round to look ahead, the best choice at the root, or else the best value. Each part
+   * of a sum depends on far less than the whole state, so few are ever worked out.
+   */
+  private lastRound(hp: number, stamina: number, foeHp: number, foeStamina: number, isRoot: boolean): number {
+    const { sums, costs } = this;
+    const { total } = this.repliesAt(foeStamina);
+    const { peril } = this.tables.ownRow(hp);
+    const foePeril = this.tables.foeRow(foeHp).peril;
+    const staminas = 1 + ((stamina << 10) | foeStamina);
+    let a = this.ownHealths.get(hp, (total << 8) | foePeril);
+    let b = this.foeHealths.get(foeHp, (total << 8) | peril);
+    let c = this.tempos.get(staminas, (peril << 8) | foePeril);
+    if (a === MISSING) {
+      a = this.learn(ownHealth, hp, stamina, foeHp, foeStamina);
+      this.ownHealths.add(hp, (total << 8) | foePeril, a);
     }
-    return sum;
+    if (b === MISSING) {
+      b = this.learn(foeHealth, hp, stamina, foeHp, foeStamina);
+      this.foeHealths.add(foeHp, (total << 8) | peril, b);
+    }
+    if (c === MISSING) {
+      c = this.learn(tempo, hp, stamina, foeHp, foeStamina);
+      this.tempos.add(staminas, (peril << 8) | foePeril, c);
+    }
+    if (isRoot) return this.pickOfParts(stamina, total, a, b, c);
+
+    let most = -Infinity;
+    for (let choice = 0; choice < CHOICES; choice++) {
+      if (costs[choice] > stamina) continue;
+      const sum = sums[a + choice] + sums[b + choice] + sums[c + choice];
+      if (sum > most) most = sum;
+    }
+    return Math.floor(most / (1000 * total)) | 0;
   }
 
-  /** The value of the stand-ins' state with one round to look ahead. */
-  private value(): number {
-    const own = vitals(this.own);
-    const foe = vitals(this.foe);
-    let value = this.caches.values.get(this.id, own, foe);
-    if (value === MISSING) {
-      value = this.best(own, foe, 1, false);
-      this.caches.values.set(this.id, own, foe, value);
-    }
-    return value;
+  /** Works out one part's sums, and gives their place. */
+  private learn(part: Part, hp: number, stamina: number, foeHp: number, foeStamina: number): number {
+    const { tables, weights } = this;
+    const own = tables.ownRow(hp).shares;
+    const foe = tables.foeRow(foeHp).shares;
+    const staminas = tables.staminaRow(stamina, foeStamina);
+    const replies = this.repliesAt(foeStamina);
+    // A health part serves every stamina, so it needs the moves that this one cannot pay for too.
+    const sums = this.weigh(part === tempo ? stamina : this.pairing.own.staminaMax, (deed) =>
+      part(weights, termsAfter(own, foe, staminas, deed, replies)),
+    );
+    this.usage.bytes += 12 * CHOICES;
+    return this.sums.push(...sums) - CHOICES;
   }
 
-  private estimate(): number {
-    const { own, foe, weights } = this;
-    const ownShare = ((1000 * own.hp) / own.hpMax) | 0;
-    const foeShare = ((1000 * foe.hp) / foe.hpMax) | 0;
-    const health = weights.own_hp * ownShare - weights.foe_hp * foeShare;
-    if (own.hp === 0) return health - weights.stamina * foe.stamina - weights.faint;
-    if (foe.hp === 0) return health + weights.stamina * own.stamina + weights.faint;
-    return health + weights.stamina * (own.stamina - foe.stamina);
+  /** The sum of each affordable choice, over the deeds that it can turn into. */
+  private weigh(stamina: number, after: (deed: number) => number): number[] {
+    const { disobeys, plain, crits } = this.odds;
+    const resting = after(REST);
+    const sums = [0, 0, 0, 0, 1000 * resting];
+    for (let move = 0; move < REST; move++) {
+      if (this.costs[move] > stamina) continue;
+      const using = after(move);
+      const critting = this.pairing.ownDeeds[move].damage > 0 ? after(CRIT + move) : using;
+      sums[move] = disobeys * resting + plain * using + crits * critting;
+    }
+    return sums;
+  }
+
+  private pickOfParts(stamina: number, total: number, a: number, b: number, c: number): number {
+    const { sums } = this;
+    return this.pick(stamina, total, (i) => sums[a + i] + sums[b + i] + sums[c + i]);
+  }
+
+  /** The affordable choice with the greatest value and bias. The lowest wins a tie. */
+  private pick(stamina: number, total: number, sumOf: (choice: number) => number): number {
+    let best = REST;
+    let most = -Infinity;
+    for (let choice = 0; choice < CHOICES; choice++) {
+      if (this.costs[choice] > stamina) continue;
+      const value = Math.floor(sumOf(choice) / (1000 * total)) + this.biases[choice];
+      if (value <= most) continue;
+      best = choice;
+      most = value;
+    }
+    return best;
+  }
+
+  /** The estimate of the round just played on the stand-ins, in which one fainted. */
+  private afterFaint(): number {
+    const { pairing, weights } = this;
+    const terms = {
+      ownShare: pairing.ownShare(),
+      foeShare: pairing.foeShare(),
+      staminaLead: pairing.staminaLead(),
+      faints: pairing.own.hp === 0 ? -1 : 1,
+    };
+    return ownHealth(weights, terms) + foeHealth(weights, terms) + tempo(weights, terms);
   }
 
   private repliesAt(stamina: number): Replies {
-    if (stamina < this.replies.length && this.replies[stamina]) return this.replies[stamina];
-    const { plain, crit } = this.foeStance;
-    const odds = oddsOf(this.foe);
-    const moves = this.foe.species.affordable(stamina).slice(0, -1);
-    const deeds = [plain[REST]];
-    const weights = [1000 + moves.length * odds.disobeys];
-    for (const move of moves) {
-      const canCrit = plain[move].damage > 0;
-      deeds.push(...(canCrit ? [plain[move], crit[move]] : [plain[move]]));
-      weights.push(...(canCrit ? [odds.plain, odds.crits] : [odds.plain + odds.crits]));
-    }
-    this.replies[stamina] = { deeds, weights, total: 1000 * (moves.length + 1) };
+    this.replies[stamina] ??= this.pairing.repliesOf(this.foeOdds, stamina);
     return this.replies[stamina];
   }
 }

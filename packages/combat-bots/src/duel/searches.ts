@@ -1,11 +1,14 @@
 import type { Catalog } from "@tickwork/combat-engines";
 import type { DuelData, Pet } from "@tickwork/combat-engines/internal";
-import { Cache } from "./cache.ts";
-import { type Caches, oddsOf, Search } from "./search.ts";
+import type { Usage } from "./memo.ts";
+import { Tables } from "./tables.ts";
+import { oddsOf, Pairing } from "./pairing.ts";
+import { type Ground, Search } from "./search.ts";
 
-/** 2^20 buckets are 64 MiB. */
-const CACHE_BITS = 20;
-const PAIRINGS_MAX = 20_000;
+/** The most that one thread keeps for one catalog. */
+const BYTES_MAX = 320 * 2 ** 20;
+/** About what a search takes before it has learned anything. */
+const SEARCH_BYTES = 4096;
 
 /** All of a pet that a search depends on. */
 function keyOf(pet: Readonly<Pet>): number {
@@ -16,16 +19,18 @@ function keyOf(pet: Readonly<Pet>): number {
 /** The searches made so far on one catalog. Forgetting them changes no choice. */
 export class Searches {
   private readonly data: DuelData;
+  private readonly bytesMax: number;
+  private readonly grounds = new Map<number, Ground>();
   private readonly byPets = new Map<number, Map<number, Search>>();
-  private caches: Caches;
-  private count = 0;
+  private usage: Usage = { bytes: 0 };
 
-  constructor(data: DuelData) {
+  constructor(data: DuelData, bytesMax = BYTES_MAX) {
     this.data = data;
-    this.caches = this.forget();
+    this.bytesMax = bytesMax;
   }
 
   of(own: Readonly<Pet>, foe: Readonly<Pet>): Search {
+    if (this.usage.bytes > this.bytesMax) this.forget();
     // The slot matters only where it settles a tie in speed.
     const tieBreak = own.species.stats.spd === foe.species.stats.spd ? own.slot : 0;
     const ownKey = 2 * keyOf(own) + tieBreak;
@@ -33,16 +38,27 @@ export class Searches {
     const known = this.byPets.get(ownKey)?.get(foeKey);
     if (known) return known;
 
-    if (this.count === PAIRINGS_MAX) this.caches = this.forget();
-    const search = new Search(++this.count, this.caches, this.data, own, foe);
+    const search = new Search(this.ground(own, foe, tieBreak), own, foe, this.usage);
+    this.usage.bytes += SEARCH_BYTES;
     this.byPets.set(ownKey, (this.byPets.get(ownKey) ?? new Map()).set(foeKey, search));
     return search;
   }
 
-  private forget(): Caches {
+  private ground(own: Readonly<Pet>, foe: Readonly<Pet>, tieBreak: number): Ground {
+    const key = 2 * (own.species.index * this.data.species.length + foe.species.index) + tieBreak;
+    const known = this.grounds.get(key);
+    if (known) return known;
+    const pairing = new Pairing(own, foe);
+    const weights = this.data.weights[own.species.temperament];
+    const ground = { pairing, weights, tables: new Tables(pairing, this.usage) };
+    this.grounds.set(key, ground);
+    return ground;
+  }
+
+  private forget(): void {
+    this.grounds.clear();
     this.byPets.clear();
-    this.count = 0;
-    return { choices: new Cache(CACHE_BITS), values: new Cache(CACHE_BITS + 1) };
+    this.usage = { bytes: 0 };
   }
 }
 

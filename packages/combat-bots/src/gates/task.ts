@@ -2,12 +2,12 @@
 import { type Catalog, loadCatalog, type Outcome } from "@tickwork/combat-engines";
 import {
   armyOf,
+  Dice,
   DuelBattle,
   LaneBattle,
   type LaneCards,
   teamOf,
 } from "@tickwork/combat-engines/internal";
-import { SplitMix64 } from "@tickwork/determinism";
 import { validate } from "@tickwork/documents";
 import * as z from "zod";
 import { duelPolicy } from "../duel/bot.ts";
@@ -25,7 +25,7 @@ export type GatesPart = number[];
 export const COUNTS_PER_PAIR = 4;
 
 /** Plays loadout i, in `slot`, against j. `trialSlot` is where the run's first level sits. */
-type Referee = (seed: SplitMix64, i: number, j: number, slot: number, trialSlot: number) => Outcome;
+type Referee = (seed: bigint, i: number, j: number, slot: number, trialSlot: number) => Outcome;
 
 const jobSchema = z.object({ catalog: z.unknown(), config: gatesConfigSchema });
 
@@ -48,7 +48,7 @@ export function gateRanges(
       const create = run.engine === "duel" ? duelReferee : laneReferee;
       const referee = referees.get(run) ?? create(catalog, config, run);
       referees.set(run, referee);
-      const seeds = seedsFrom(config.seed, run.label, first * config.matches_per_pair);
+      const seeds = Dice.labelled(run.label)(BigInt(config.seed)).skip(first * config.matches_per_pair);
       for (let pair = first; pair < end; pair++) {
         part.push(...playPair(referee, run, pair, seeds, config.matches_per_pair));
       }
@@ -57,20 +57,11 @@ export function gateRanges(
   };
 }
 
-const GOLDEN_GAMMA = 0x9e3779b97f4a7c15n;
-
-/** A run's stream after `skipped` draws, each of which only adds a constant to its state. */
-function seedsFrom(seed: string, label: string, skipped: number): SplitMix64 {
-  const [high, low] = SplitMix64.stream(seed, label).getState();
-  const state = (BigInt(high) << 32n) + BigInt(low >>> 0) + BigInt(skipped) * GOLDEN_GAMMA;
-  return SplitMix64.fromSeed(BigInt.asUintN(64, state));
-}
-
 function playPair(
   referee: Referee,
   run: Run,
   pair: number,
-  seeds: SplitMix64,
+  seeds: Dice,
   matches: number,
 ): number[] {
   const [i, j] = pairAt(run.loadouts.length, pair);
@@ -79,7 +70,7 @@ function playPair(
     const slot = match % 2;
     const trialSlot = run.kind === "level" && match % 4 >= 2 ? 1 - slot : slot;
     const { winner, reason } = referee(
-      SplitMix64.fromSeed(seeds.nextBigInt()),
+      seeds.output(),
       i,
       j,
       slot,
@@ -92,7 +83,7 @@ function playPair(
   return counts;
 }
 
-const entryOrderOf = SplitMix64.labelled("gate_order");
+const entryOrderOf = Dice.labelled("gate_order");
 
 function duelReferee(catalog: Catalog, { care }: GatesConfig, run: Run): Referee {
   const teams = run.loadouts.map((ids) =>
@@ -101,8 +92,8 @@ function duelReferee(catalog: Catalog, { care }: GatesConfig, run: Run): Referee
   const bots = run.levels.map((level) => duelPolicy(catalog, level));
   return (seed, i, j, slot, trialSlot) => {
     const order = entryOrderOf(seed);
-    const teamI = order.shuffle(teams[i].slice());
-    const teamJ = order.shuffle(teams[j].slice());
+    const teamI = order.shuffled(teams[i]);
+    const teamJ = order.shuffled(teams[j]);
     const battle = new DuelBattle(seed, slot === 0 ? [teamI, teamJ] : [teamJ, teamI], null);
     const bot0 = bots[trialSlot];
     const bot1 = bots[1 - trialSlot];

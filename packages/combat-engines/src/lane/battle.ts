@@ -1,4 +1,4 @@
-import { SplitMix64 } from "@tickwork/determinism";
+import { Dice } from "../dice.ts";
 import {
   type IllegalAction,
   illegal,
@@ -21,6 +21,7 @@ import {
   type Side,
   SUDDEN_DEATH_TICK,
   spellDamage,
+  steadyTicks,
   TICKS,
   TOWER_DISTANCE,
   targetOf,
@@ -51,8 +52,8 @@ export interface LaneState {
 export type LaneChooser = (view: LaneView) => readonly Play[] | null;
 
 const SLOTS = [0, 1] as const;
-const deckOrderOf = SplitMix64.labelled("deck");
-const critsOf = SplitMix64.labelled("crit");
+const deckOrderOf = Dice.labelled("deck");
+const critsOf = Dice.labelled("crit");
 
 /** Moves a card of the hand to the back of the queue, and gives it. */
 function cycle(queue: Card[], id: string): Card | null {
@@ -78,13 +79,15 @@ export class LaneBattle {
   private readonly sides: Pair<Side>;
   private readonly queues: Pair<Card[]>;
   private readonly entities: Entity[];
-  private readonly crits: SplitMix64;
+  private readonly crits: Dice;
   private readonly log: LaneRecorder | null;
   private nextId = 4;
   /** Whether any damage is held, or a building expires, this tick. */
   private hasLosses = false;
+  /** No target can change before this tick, unless an entity comes or goes. */
+  private aimTick = 0;
 
-  constructor(rules: LaneCards, seed: SplitMix64, armies: Pair<Army>, log: LaneRecorder | null) {
+  constructor(rules: LaneCards, seed: bigint, armies: Pair<Army>, log: LaneRecorder | null) {
     const [side0, side1] = SLOTS.map((slot): Side => {
       const core = entityOf(slot, slot, rules.core, fromCore(slot, 0));
       const tower = entityOf(2 + slot, slot, rules.tower, fromCore(slot, TOWER_DISTANCE));
@@ -95,7 +98,7 @@ export class LaneBattle {
     });
     const order = deckOrderOf(seed);
     this.sides = [side0, side1];
-    this.queues = [order.shuffle([...side0.deck]), order.shuffle([...side1.deck])];
+    this.queues = [order.shuffled(side0.deck), order.shuffled(side1.deck)];
     this.entities = [side0.core, side1.core, side0.tower, side1.tower];
     this.views = [
       { slot: 0, tick: 0, queue: this.queues[0], own: side0, foe: side1 },
@@ -123,7 +126,7 @@ export class LaneBattle {
       if (this.tick === SUDDEN_DEATH_TICK) this.log.suddenDeath();
     }
     if (plays0 !== null || plays1 !== null) this.place([plays0 ?? [], plays1 ?? []]);
-    this.aim();
+    if (this.tick >= this.aimTick) this.aim();
     this.march();
     this.attack();
     if (this.hasLosses) this.takeLosses();
@@ -134,10 +137,12 @@ export class LaneBattle {
   }
 
   state(): LaneState {
+    const played = this.outcome === null ? this.tick - 1 : this.tick;
     return {
       entities: this.entities
         .filter(({ hp }) => hp > 0)
-        .map(({ card, cooldown, hp, id, position, slot }) => {
+        .map(({ card, readyTick, hp, id, position, slot }) => {
+          const cooldown = Math.max(0, readyTick - played);
           return { card_id: card.id, cooldown, hp, id, position, slot };
         }),
       sides: SLOTS.map((slot) => ({
@@ -197,6 +202,7 @@ export class LaneBattle {
 
   private spawn(entity: Entity): void {
     const side = this.sides[entity.slot];
+    this.aimTick = 0;
     this.entities.push(entity);
     side.entities.push(entity);
     if (entity.card.kind === "unit") side.units.push(entity);
@@ -218,6 +224,7 @@ export class LaneBattle {
       entity.target = target;
       this.log?.targeted(entity);
     }
+    this.aimTick = this.tick + steadyTicks(sides[0], sides[1]);
   }
 
   private march(): void {
@@ -244,11 +251,11 @@ export class LaneBattle {
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
       if (entity.lastTick === tick) this.hasLosses = true;
-      if (entity.cooldown > 0 && --entity.cooldown > 0) continue;
+      if (entity.readyTick > tick) continue;
       const { card, target } = entity;
       if (target === null) continue;
       const crit = card.kind === "unit" && this.crits.roll(this.sides[entity.slot].critPpm);
-      entity.cooldown = card.period;
+      entity.readyTick = tick + card.period;
       this.hit(entity.id, target, (crit ? card.crits : card.hits)[target.card.armour], crit);
     }
   }
@@ -280,6 +287,7 @@ export class LaneBattle {
 
   private remove(entity: Entity): void {
     const side = this.sides[entity.slot];
+    this.aimTick = 0;
     drop(this.entities, entity);
     drop(side.entities, entity);
     if (entity.card.kind === "unit") drop(side.units, entity);

@@ -18,7 +18,8 @@ export interface EntityView {
   readonly card: Card;
   readonly position: number;
   readonly hp: number;
-  readonly cooldown: number;
+  /** The first tick in which it can attack again. */
+  readonly readyTick: number;
   /** True for a core while its tower stands. */
   readonly shielded: boolean;
   readonly moving: boolean;
@@ -28,7 +29,7 @@ export interface EntityView {
 export interface Entity extends EntityView {
   position: number;
   hp: number;
-  cooldown: number;
+  readyTick: number;
   shielded: boolean;
   moving: boolean;
   target: Entity | null;
@@ -82,7 +83,7 @@ export function entityOf(id: number, slot: Slot, card: Card, position: number, t
     card,
     position,
     hp: card.hp,
-    cooldown: card.period,
+    readyTick: tick + card.period - 1,
     shielded: false,
     moving: false,
     target: null,
@@ -112,4 +113,38 @@ export function targetOf({ card, position }: Entity, foe: Side): Entity | null {
     least = distance;
   }
   return nearest;
+}
+
+/** How fast an entity will move for as long as its target stays as it is. */
+function paceOf({ card, target, slot, position }: Entity): number {
+  return target === null && fromCore(slot, position) < LANE_LENGTH ? card.spd : 0;
+}
+
+/**
+ * For at least this many ticks, 1 or more, choosing targets again would change none: no pair of
+ * enemies that is closing in or parting can be in range of each other so soon.
+ */
+export function steadyTicks(side0: Side, side1: Side): number {
+  let ticks = TICKS;
+  for (let i = 0; i < side0.entities.length; i++) {
+    const a = side0.entities[i];
+    const pace = paceOf(a);
+    for (let j = 0; j < side1.entities.length; j++) {
+      const b = side1.entities[j];
+      const closing = pace + paceOf(b);
+      if (closing === 0) continue;
+      const reach = Math.max(reachOf(a.card, b.card), reachOf(b.card, a.card));
+      // Slot 0 moves up the lane and slot 1 down it, so a gap only ever falls.
+      const gap = b.position - a.position;
+      if (reach < 0 || gap < -reach) continue;
+      if (gap <= reach + closing) return 1;
+      if (gap - reach < ticks * closing) ticks = Math.ceil((gap - reach) / closing) | 0;
+    }
+  }
+  return ticks;
+}
+
+/** The range at which one card can target another, or -1. */
+function reachOf(card: Card, enemy: Card): number {
+  return (enemy.kind === "unit" ? card.targetsUnits : card.targetsBuildings) ? card.range : -1;
 }

@@ -1,0 +1,32 @@
+import { accountOf, type Log, logHash, type Passage } from "@tickwork/combat-engines";
+import { canonicalJson } from "@tickwork/determinism";
+import { Option } from "commander";
+import { writeWhole } from "../shell/files.ts";
+import { bold, dim, type Line } from "../shell/text.ts";
+import { idsOf } from "./loadouts.ts";
+
+export const BLOWS = new Option("--blows", "in a lane, also tell every blow");
+
+export function passageLines({ title, lines }: Passage): Line[] {
+  return lines.map((line, i) => `${(i === 0 ? title : "").padEnd(10)}${line}`);
+}
+
+/** Who played, what happened, and the hash. */
+export function accountLines(log: Log, blows?: boolean): Line[] {
+  const sides = log.players.map((player, slot) => {
+    const who = player.bot ? `level ${player.manifest_level} bot` : "person";
+    return `${"AB"[slot]} (${who}): ${idsOf(log.inputs.snapshots[slot]).join(", ")}`;
+  });
+  return [
+    bold(`A ${log.engine} match, seed ${log.seed}`),
+    ...sides,
+    "",
+    ...accountOf(log, { blows }).flatMap(passageLines),
+    "",
+    dim(`log hash  ${logHash(log)}`),
+  ];
+}
+
+export function writeLog(file: string | undefined, log: Log): void {
+  if (file !== undefined) writeWhole(file, [`${canonicalJson(log)}\n`]);
+}

@@ -1,0 +1,62 @@
+import { botMatch } from "@tickwork/combat-bots";
+import { accountOf, logHash, outcomeOf } from "@tickwork/combat-engines";
+import { SplitMix64 } from "@tickwork/determinism";
+import type { Command } from "commander";
+import { requireWritable } from "../shell/files.ts";
+import { example, JSON_OUTPUT } from "../shell/options.ts";
+import { present } from "../shell/output.ts";
+import { accountLines, BLOWS, writeLog } from "./account.ts";
+import { addLoadoutOptions, type LoadoutOptions, loadoutOption, readLoadouts } from "./loadouts.ts";
+import { CATALOG, EXAMPLE_CATALOG, levelOption, readCatalog, seedOption } from "./options.ts";
+
+interface Options extends LoadoutOptions {
+  readonly catalog: string;
+  readonly a?: string;
+  readonly b?: string;
+  readonly levelA?: number;
+  readonly levelB?: number;
+  readonly seed?: string;
+  readonly blows?: boolean;
+  readonly json?: boolean;
+  readonly out?: string;
+}
+
+export function defineMatch(combat: Command): void {
+  const command = combat
+    .command("match")
+    .description("play two bots against each other, and tell what happened")
+    .addOption(CATALOG)
+    .addOption(loadoutOption("--a", "slot 0's"))
+    .addOption(loadoutOption("--b", "slot 1's"))
+    .addOption(levelOption("--level-a", "slot 0's"))
+    .addOption(levelOption("--level-b", "slot 1's"));
+  addLoadoutOptions(command)
+    .addOption(seedOption("the seed of every draw (default: 1)"))
+    .addOption(BLOWS)
+    .addOption(JSON_OUTPUT)
+    .option("--out <file>", "write the log to a file", requireWritable)
+    .addHelpText(
+      "after",
+      example(
+        `combat match ${EXAMPLE_CATALOG} --a mochi,pixel,diva --level-b 2 --out duel.json`,
+        `combat match ${EXAMPLE_CATALOG} --engine lane --seed 7`,
+      ),
+    )
+    .action(match);
+}
+
+function match(options: Options): void {
+  const { seed = "1", blows, json } = options;
+  const catalog = readCatalog(options.catalog);
+  const sides = { "--a": options.a, "--b": options.b };
+  const loadouts = readLoadouts(catalog, options, sides, SplitMix64.stream(seed, "loadouts"));
+  const log = botMatch(catalog, { ...loadouts, seed, levels: [options.levelA, options.levelB] });
+  writeLog(options.out, log);
+  present(
+    { json },
+    {
+      json: () => ({ ...outcomeOf(log), log_hash: logHash(log), account: accountOf(log, { blows }), log }),
+      text: () => accountLines(log, blows),
+    },
+  );
+}
