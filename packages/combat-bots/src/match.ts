@@ -13,7 +13,7 @@ import { drive } from "@tickwork/combat-engines/internal";
 import { ProblemError } from "@tickwork/documents";
 import { duelPolicy } from "./duel/bot.ts";
 import { lanePolicy } from "./lane-bot.ts";
-import { boundFor, botPlayer, manifestOf, POLICY_VERSION } from "./manifest.ts";
+import { botPlayer, boundFor, manifestOf, POLICY_VERSION } from "./manifest.ts";
 
 function levelOf({ players }: Input, slot: Slot): number | null {
   const player = players[slot];

@@ -50,7 +50,8 @@ export class Dice {
     do this.advance();
     while (WORDS[HIGH] === 0 && OUTPUT[0] < 2n ** 64n % BigInt(n));
     // The same remainder as the output's, and below 2^53.
-    const folded = WORDS[HIGH] * (n === 1e6 ? 967_296 : 2 ** 32 - Math.floor(2 ** 32 / n) * n) + WORDS[LOW];
+    const folded =
+      WORDS[HIGH] * (n === 1e6 ? 967_296 : 2 ** 32 - Math.floor(2 ** 32 / n) * n) + WORDS[LOW];
     return (folded - Math.floor(folded / n) * n) | 0;
   }
 

@@ -3,6 +3,7 @@ export { chart, damage, type Table, type Temperament, tableAt } from "./arithmet
 export type { Care } from "./care.ts";
 export { type Catalog, loadCatalog } from "./catalog/load.ts";
 export { type CatalogData, catalogSchema } from "./catalog/schema.ts";
+export { catalogWarnings } from "./catalog/warnings.ts";
 export type { DuelState, DuelView } from "./duel/battle.ts";
 export type { DuelEvent } from "./duel/recorder.ts";
 export type { DuelAction } from "./duel/species.ts";
@@ -41,4 +42,3 @@ export {
 } from "./log.ts";
 export type { BattleError, Outcome, Pair, Slot, Winner } from "./outcome.ts";
 export { replay } from "./replay.ts";
-export { catalogWarnings } from "./catalog/warnings.ts";

@@ -1,6 +1,7 @@
 // The unchecked parts that combat-bots and combat-ratings are built on. Not for other programs.
 export { careSchema } from "./care.ts";
 export type { DuelData, LaneData } from "./catalog/schema.ts";
+export { Dice } from "./dice.ts";
 export { DuelBattle, type DuelChooser, TEAM_SIZE } from "./duel/battle.ts";
 export { type Entrant, exchange, freshPet, gain, type Pet } from "./duel/exchange.ts";
 export { type Deed, REST, type Stance } from "./duel/species.ts";
@@ -19,4 +20,3 @@ export {
 } from "./lane/field.ts";
 export { drive } from "./replay.ts";
 export { armyOf, teamOf } from "./setup.ts";
-export { Dice } from "./dice.ts";

@@ -24,7 +24,11 @@ function check(file: string, options: OutputOptions & { strict?: boolean }): voi
   warn(warnings, options);
   const { duel, lane } = catalog.data;
   const sizes = {
-    duel: duel && { species: duel.species.length, moves: duel.moves.length, bots: duel.bots.length },
+    duel: duel && {
+      species: duel.species.length,
+      moves: duel.moves.length,
+      bots: duel.bots.length,
+    },
     lane: lane && {
       units: lane.units.length,
       buildings: lane.buildings.length,

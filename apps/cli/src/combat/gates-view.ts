@@ -29,13 +29,22 @@ export function summaryLines(summary: EngineSummary, top: number, compared: bool
   const grid = (header: string[], rows: Cell[][], left: number[]): Line[] => [
     ...(compared
       ? table([...header, "change"], rows, left)
-      : table(header, rows.map((row) => row.slice(0, -1)), left)),
+      : table(
+          header,
+          rows.map((row) => row.slice(0, -1)),
+          left,
+        )),
     "",
   ];
   const ranked = (title: string, list: typeof loadouts): Line[] =>
     grid(
       [`${title} ${loadout}s`, "win rate", "Nash"],
-      list.map((each) => [each.ids.join(" "), percent(each.rate, 1), each.inSupport ? "yes" : "", shift(each)]),
+      list.map((each) => [
+        each.ids.join(" "),
+        percent(each.rate, 1),
+        each.inSupport ? "yes" : "",
+        shift(each),
+      ]),
       [0],
     );
   const noted = (each: Rate): string =>
@@ -43,14 +52,22 @@ export function summaryLines(summary: EngineSummary, top: number, compared: bool
   const shown = Math.min(top, Math.floor(loadouts.length / 2));
 
   return [
-    bold(`${engine.toUpperCase()}: ${count(loadouts.length, loadout)}, ${count(matches, "match", "matches")} at the top level`),
+    bold(
+      `${engine.toUpperCase()}: ${count(loadouts.length, loadout)}, ${count(matches, "match", "matches")} at the top level`,
+    ),
     "",
     ...grid(["", "gate", "test", "found", "needed"], verdicts.map(verdictRow), [0, 1, 2, 4]),
     ...ranked("strongest", loadouts.slice(0, shown)),
     ...ranked("weakest", loadouts.slice(-shown)),
     ...grid(
       [member, "win rate", `${loadout}s`, "in Nash"],
-      members.map((each) => [each.id, percent(each.rate, 1), each.loadouts, each.inSupport, shift(each)]),
+      members.map((each) => [
+        each.id,
+        percent(each.rate, 1),
+        each.loadouts,
+        each.inSupport,
+        shift(each),
+      ]),
       [0],
     ),
     ...(untried.length > 0 ? [`In no ${loadout}, and so not tried: ${untried.join(", ")}.`] : []),

@@ -41,7 +41,9 @@ export function defineGates(combat: Command): void {
     .argument("<config>", "the gates' config; its paths are relative to the working directory")
     .addOption(new Option("--check", "compare with the report on file, and write nothing"))
     .addOption(
-      seedOption("try another seed than the config's, leaving the report on file").conflicts("check"),
+      seedOption("try another seed than the config's, leaving the report on file").conflicts(
+        "check",
+      ),
     )
     .option("--out <file>", "write the report here instead", requireWritable)
     .option("--top <n>", "how many of the strongest and weakest to list", wholeNumber(1), 5)
@@ -50,7 +52,10 @@ export function defineGates(combat: Command): void {
   addBatchOptions(command)
     .addHelpText(
       "after",
-      example("combat gates examples/combat/gates.json", "combat gates examples/combat/gates.json --check"),
+      example(
+        "combat gates examples/combat/gates.json",
+        "combat gates examples/combat/gates.json --check",
+      ),
     )
     .action(gates);
 }
@@ -84,7 +89,9 @@ async function gates(file: string, options: Options): Promise<void> {
     {
       json: () => ({ pass: report.pass, unchanged, written: target, report, engines }),
       text: (): Line[] => [
-        ...engines.flatMap((engine) => summaryLines(engine, options.top, before !== null && !unchanged)),
+        ...engines.flatMap((engine) =>
+          summaryLines(engine, options.top, before !== null && !unchanged),
+        ),
         report.pass
           ? { style: "green", text: "Every gate passes." }
           : { style: "red", text: "A gate fails." },
@@ -100,7 +107,10 @@ function checkPaths(document: Document, { catalog, report }: GatesConfig): void 
     throw new ProblemError(document.locate({ code: "bad-path", message, path: [key] }));
   };
   if (!existsSync(catalog)) {
-    refuse("catalog", `There is no file ${quote(catalog)}. Paths start from the working directory.`);
+    refuse(
+      "catalog",
+      `There is no file ${quote(catalog)}. Paths start from the working directory.`,
+    );
   }
   const isReport = (path: string): boolean => realpathSync(path) === realpathSync(report);
   if (existsSync(report) && [catalog, document.file as string].some(isReport)) {

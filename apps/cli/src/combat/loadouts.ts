@@ -43,7 +43,11 @@ export function addLoadoutOptions(command: Command): Command {
 
 /** No id has a dot or a slash in it. */
 const isFile = (text: string): boolean => /[./\\]/.test(text) || existsSync(text);
-const idsIn = (text: string): string[] => text.toLowerCase().split(/[\s,;]+/).filter(Boolean);
+const idsIn = (text: string): string[] =>
+  text
+    .toLowerCase()
+    .split(/[\s,;]+/)
+    .filter(Boolean);
 
 function engineOf(catalog: Catalog, texts: readonly (string | undefined)[]): Engine {
   const text = texts.find((each) => each !== undefined);
@@ -68,7 +72,9 @@ export function readLoadouts(
   const checked = (value: unknown, flag?: string): Snapshot => {
     const problems = snapshotProblems(catalog, engine, value);
     if (problems.length === 0) return value as Snapshot;
-    throw new ProblemError(problems.map((each) => (flag ? { ...each, path: [], file: flag } : each)));
+    throw new ProblemError(
+      problems.map((each) => (flag ? { ...each, path: [], file: flag } : each)),
+    );
   };
 
   const [first, second] = Object.entries(sides).map(([flag, text]) => {

@@ -55,7 +55,12 @@ function match(options: Options): void {
   present(
     { json },
     {
-      json: () => ({ ...outcomeOf(log), log_hash: logHash(log), account: accountOf(log, { blows }), log }),
+      json: () => ({
+        ...outcomeOf(log),
+        log_hash: logHash(log),
+        account: accountOf(log, { blows }),
+        log,
+      }),
       text: () => accountLines(log, blows),
     },
   );

@@ -91,7 +91,13 @@ export class Search {
    * With one round to look ahead, the best choice at the root, or else the best value. Each part
    * of a sum depends on far less than the whole state, so few are ever worked out.
    */
-  private lastRound(hp: number, stamina: number, foeHp: number, foeStamina: number, isRoot: boolean): number {
+  private lastRound(
+    hp: number,
+    stamina: number,
+    foeHp: number,
+    foeStamina: number,
+    isRoot: boolean,
+  ): number {
     const { sums, costs } = this;
     const { total } = this.repliesAt(foeStamina);
     const { peril } = this.tables.ownRow(hp);
@@ -124,7 +130,13 @@ export class Search {
   }
 
   /** Works out one part's sums, and gives their place. */
-  private learn(part: Part, hp: number, stamina: number, foeHp: number, foeStamina: number): number {
+  private learn(
+    part: Part,
+    hp: number,
+    stamina: number,
+    foeHp: number,
+    foeStamina: number,
+  ): number {
     const { tables, weights } = this;
     const own = tables.ownRow(hp).shares;
     const foe = tables.foeRow(foeHp).shares;

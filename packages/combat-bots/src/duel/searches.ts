@@ -1,9 +1,9 @@
 import type { Catalog } from "@tickwork/combat-engines";
 import type { DuelData, Pet } from "@tickwork/combat-engines/internal";
 import type { Usage } from "./memo.ts";
-import { Tables } from "./tables.ts";
 import { oddsOf, Pairing } from "./pairing.ts";
 import { type Ground, Search } from "./search.ts";
+import { Tables } from "./tables.ts";
 
 /** The most that one thread keeps for one catalog. */
 const BYTES_MAX = 320 * 2 ** 20;

@@ -48,7 +48,9 @@ export function gateRanges(
       const create = run.engine === "duel" ? duelReferee : laneReferee;
       const referee = referees.get(run) ?? create(catalog, config, run);
       referees.set(run, referee);
-      const seeds = Dice.labelled(run.label)(BigInt(config.seed)).skip(first * config.matches_per_pair);
+      const seeds = Dice.labelled(run.label)(BigInt(config.seed)).skip(
+        first * config.matches_per_pair,
+      );
       for (let pair = first; pair < end; pair++) {
         part.push(...playPair(referee, run, pair, seeds, config.matches_per_pair));
       }
@@ -69,13 +71,7 @@ function playPair(
   for (let match = 0; match < matches; match++) {
     const slot = match % 2;
     const trialSlot = run.kind === "level" && match % 4 >= 2 ? 1 - slot : slot;
-    const { winner, reason } = referee(
-      seeds.output(),
-      i,
-      j,
-      slot,
-      trialSlot,
-    );
+    const { winner, reason } = referee(seeds.output(), i, j, slot, trialSlot);
     if (winner !== "draw") counts[winner === trialSlot ? 0 : 1]++;
     if (winner === 0) counts[2]++;
     if (reason === "core_destroyed") counts[3]++;
