@@ -1,4 +1,7 @@
 export * from "../../../combat-engines/src/testing/fixtures.ts";
+export { literalDuel } from "../../../combat-engines/src/testing/literal-duel.ts";
+export { literalLane } from "../../../combat-engines/src/testing/literal-lane.ts";
+export * from "../../../combat-engines/src/testing/random.ts";
 
 export const configWith = (changes = {}) => ({
   v: 1,
