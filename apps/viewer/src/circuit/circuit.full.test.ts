@@ -26,7 +26,7 @@ test("each tick, forwards or back, has the CLI's counters and latches", async ()
   }
 });
 
-test("a debug pulse releases the vault, which the remote cannot, and a refusal gives its reason", async () => {
+test("a debug pulse releases the vault, which the remote cannot, and one with no receiver says why it failed", async () => {
   const { page } = await openPage(RUN);
   await enter(page, "Host", "vault");
   await page.getByRole("button", { name: "Debug pulse" }).press("Enter");
@@ -36,5 +36,11 @@ test("a debug pulse releases the vault, which the remote cannot, and a refusal g
   expect(await latches(page)).toEqual(["released", "engaged"]);
   await enter(page, "Host", "remote");
   await page.getByRole("button", { name: "Debug pulse" }).click();
-  await page.getByText(/^Debug pulse refused\. \w+: ./).waitFor();
+  await page.getByLabel("Next tick").click();
+  expect((await rowsOf(page, "Events"))[0]).toEqual([
+    "4",
+    "remote",
+    "debug pulse",
+    expect.stringMatching(/^failed: \w+\. ./),
+  ]);
 });
