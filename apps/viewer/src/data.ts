@@ -1,4 +1,6 @@
 // What the CLI puts into each page.
+import type { EngineSummary } from "@tickwork/combat-bots";
+import type { Log } from "@tickwork/combat-engines";
 import type { Audit, Budget, GoalOptions, Plan } from "@tickwork/gacha-pity";
 import type {
   Diff,
@@ -15,6 +17,7 @@ import type { Exploration } from "@tickwork/turn-pipeline";
 export interface Pages {
   readonly economy: EconomyData;
   readonly gacha: OddsData | PlanData | AuditData;
+  readonly combat: BattleData | GatesData;
   readonly story: Exploration;
   readonly circuit: CircuitData;
 }
@@ -96,6 +99,22 @@ export interface AuditData {
       readonly message: string;
     }[];
   };
+}
+
+export interface BattleData {
+  readonly kind: "battle";
+  /** The catalog file as parsed. */
+  readonly catalog: unknown;
+  readonly log: Log;
+}
+
+export interface GatesData {
+  readonly kind: "gates";
+  /** The catalog's name, without its folder. */
+  readonly file: string;
+  readonly seed: string;
+  readonly pass: boolean;
+  readonly engines: readonly EngineSummary[];
 }
 
 export interface CircuitData {

@@ -9,6 +9,8 @@ const COMMANDS = [
   "gacha odds fixtures/gacha/character.yaml",
   "gacha plan fixtures/gacha/plan.yaml",
   "gacha audit fixtures/gacha/character.yaml fixtures/gacha/pulls.csv",
+  "combat match --catalog fixtures/combat/catalog.json",
+  "combat match --catalog fixtures/combat/catalog.json --engine lane",
   "story explore fixtures/story/kite_fair --runs 10",
   "circuit run fixtures/circuit/airlock.yaml",
 ];

@@ -9,11 +9,13 @@ export { LIST_SCHEMAS, SNAPSHOT_SCHEMAS, seedSchema } from "./input.ts";
 export { type Army, LaneBattle, type LaneChooser } from "./lane/battle.ts";
 export type { Card, LaneCards } from "./lane/cards.ts";
 export {
+  CAPACITY_MAX_DDS,
   DECK_SIZE,
   type EntityView,
   FRONT_LINE,
   fromCore,
   HAND_SIZE,
+  LANE_LENGTH,
   SUDDEN_DEATH_TICK,
   spellDamage,
   TICKS,

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
+import { basename } from "node:path";
 import {
   type GateReport,
   type GatesConfig,
@@ -19,6 +20,7 @@ import { failCheck } from "../shell/exit.ts";
 import { readBytes, readDocumentFile, requireWritable, writeWhole } from "../shell/files.ts";
 import { example, JSON_OUTPUT, wholeNumber } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { count, type Line, number } from "../shell/text.ts";
 import { summaryLines } from "./gates-view.ts";
 import { readCatalog, seedOption } from "./options.ts";
@@ -30,6 +32,7 @@ interface Options extends BatchOptions {
   readonly allowLong?: boolean;
   readonly json?: boolean;
   readonly out?: string;
+  readonly html?: string;
 }
 
 const HOUR = 3600;
@@ -48,7 +51,8 @@ export function defineGates(combat: Command): void {
     .option("--out <file>", "write the report here instead", requireWritable)
     .option("--top <n>", "how many of the strongest and weakest to list", wholeNumber(1), 5)
     .option("--allow-long", "start even if the matches could take over an hour of one core")
-    .addOption(JSON_OUTPUT);
+    .addOption(JSON_OUTPUT)
+    .addOption(HTML);
   addBatchOptions(command)
     .addHelpText(
       "after",
@@ -83,6 +87,13 @@ async function gates(file: string, options: Options): Promise<void> {
   const unchanged = stored?.equals(Buffer.from(text)) ?? false;
   if (!report.pass || (options.check && !unchanged)) failCheck();
   const engines = summariseGates(catalog, tallies, report, before);
+  writePage(options, "combat", () => ({
+    kind: "gates" as const,
+    file: basename(config.catalog),
+    seed: config.seed,
+    pass: report.pass,
+    engines,
+  }));
   const change = stored ? changeFrom(before, report, unchanged) : "is missing";
   present(
     { json: options.json },

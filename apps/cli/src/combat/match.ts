@@ -5,6 +5,7 @@ import type { Command } from "commander";
 import { requireWritable } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { accountLines, BLOWS, writeLog } from "./account.ts";
 import { addLoadoutOptions, type LoadoutOptions, loadoutOption, readLoadouts } from "./loadouts.ts";
 import { CATALOG, EXAMPLE_CATALOG, levelOption, readCatalog, seedOption } from "./options.ts";
@@ -19,6 +20,7 @@ interface Options extends LoadoutOptions {
   readonly blows?: boolean;
   readonly json?: boolean;
   readonly out?: string;
+  readonly html?: string;
 }
 
 export function defineMatch(combat: Command): void {
@@ -34,6 +36,7 @@ export function defineMatch(combat: Command): void {
     .addOption(seedOption("the seed of every draw (default: 1)"))
     .addOption(BLOWS)
     .addOption(JSON_OUTPUT)
+    .addOption(HTML)
     .option("--out <file>", "write the log to a file", requireWritable)
     .addHelpText(
       "after",
@@ -52,6 +55,7 @@ function match(options: Options): void {
   const loadouts = readLoadouts(catalog, options, sides, SplitMix64.stream(seed, "loadouts"));
   const log = botMatch(catalog, { ...loadouts, seed, levels: [options.levelA, options.levelB] });
   writeLog(options.out, log);
+  writePage(options, "combat", () => ({ kind: "battle" as const, catalog: catalog.data, log }));
   present(
     { json },
     {

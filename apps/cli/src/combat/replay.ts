@@ -15,6 +15,7 @@ import { failCheck } from "../shell/exit.ts";
 import { readDocumentFile, requireWritable } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { HTML, writePage } from "../shell/page.ts";
 import { count, type Line } from "../shell/text.ts";
 import { accountLines, BLOWS, writeLog } from "./account.ts";
 import { CATALOG, EXAMPLE_CATALOG, readCatalog } from "./options.ts";
@@ -24,6 +25,7 @@ interface Options {
   readonly blows?: boolean;
   readonly json?: boolean;
   readonly out?: string;
+  readonly html?: string;
 }
 
 export function defineReplay(combat: Command): void {
@@ -34,6 +36,7 @@ export function defineReplay(combat: Command): void {
     .addOption(CATALOG)
     .addOption(BLOWS)
     .addOption(JSON_OUTPUT)
+    .addOption(HTML)
     .option("--out <file>", "write the log to a file", requireWritable)
     .addHelpText("after", example(`combat replay duel.json ${EXAMPLE_CATALOG}`))
     .action(replayFile);
@@ -66,6 +69,7 @@ function replayFile(file: string, { json, blows, ...options }: Options): void {
   const difference = stored && firstDifference(stored.log, log);
   if (difference) failCheck();
   writeLog(options.out, log);
+  writePage(options, "combat", () => ({ kind: "battle" as const, catalog: catalog.data, log }));
   const verdict = `The log is what its input replays to: ${count(log.events.length, "event")}.`;
   present(
     { json },

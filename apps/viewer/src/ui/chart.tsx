@@ -1,11 +1,10 @@
 import type { EChartsOption, LineSeriesOption } from "echarts";
-import { BarChart, HeatmapChart, LineChart } from "echarts/charts";
+import { BarChart, LineChart } from "echarts/charts";
 import {
   GridComponent,
   LegendComponent,
   MarkLineComponent,
   TooltipComponent,
-  VisualMapContinuousComponent,
 } from "echarts/components";
 import { type ECharts, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
@@ -14,13 +13,11 @@ import { number } from "./format.ts";
 
 use([
   BarChart,
-  HeatmapChart,
   LineChart,
   GridComponent,
   LegendComponent,
   MarkLineComponent,
   TooltipComponent,
-  VisualMapContinuousComponent,
   SVGRenderer,
 ]);
 
@@ -114,7 +111,6 @@ function themeOf(isDark: boolean): object {
       pageIconColor: soft,
     },
     tooltip: { backgroundColor: card, borderColor: rule, textStyle: { color: ink }, confine: true },
-    visualMap: { textStyle: { color: soft } },
   };
 }
 

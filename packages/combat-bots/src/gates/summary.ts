@@ -1,5 +1,6 @@
 // A report as a designer reads it. Rates are fractions of 1, and a draw is half a win.
 import type { Catalog, Engine } from "@tickwork/combat-engines";
+import { adviceOn } from "./advice.ts";
 import type { EngineTally, Tallies } from "./job.ts";
 import {
   type DuelReport,
@@ -59,6 +60,8 @@ export interface EngineSummary {
   readonly draws: Rate;
   /** `matchups[i][j]` is loadout i's win rate against j. */
   readonly matchups: readonly (readonly number[])[];
+  /** What to change first, in sentences. */
+  readonly advice: readonly string[];
 }
 
 type Reported = DuelReport | LaneReport;
@@ -85,7 +88,7 @@ export function summariseGates(
     const earlier = old && verdictsOf(old, engine);
     const members = memberRates(ids, now, old);
     const { wins } = tallies[engine] as EngineTally;
-    return {
+    const summary: Omit<EngineSummary, "advice"> = {
       engine,
       matches: now.matches,
       verdicts: verdictsOf(now, engine).map((verdict) => ({
@@ -103,6 +106,7 @@ export function summariseGates(
         ),
       ),
     };
+    return { ...summary, advice: adviceOn(summary) };
   });
 }
 

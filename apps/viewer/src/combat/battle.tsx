@@ -1,0 +1,82 @@
+import { accountOf, loadCatalog, logHash } from "@tickwork/combat-engines";
+import { type ReactNode, useMemo, useState } from "react";
+import type { BattleData } from "../data.ts";
+import { Choice } from "../ui/fields.tsx";
+import { Card, numbered, Page, Table } from "../ui/layout.tsx";
+import { Player } from "../ui/player.tsx";
+import { Duel } from "./duel.tsx";
+import { duelFrames, laneFrames } from "./frames.ts";
+import { Lane } from "./lane.tsx";
+
+const TICKS_A_SECOND = 10;
+
+export function BattlePage({ catalog: json, log }: BattleData): ReactNode {
+  const [at, move] = useState(0);
+  const [speed, setSpeed] = useState("4");
+  const { scenes, account, hash } = useMemo(() => {
+    const catalog = loadCatalog(json);
+    const scenes =
+      log.engine === "duel"
+        ? duelFrames(catalog, log).map((state) => () => <Duel {...{ catalog, state }} />)
+        : laneFrames(catalog, log).map((state) => () => <Lane {...{ catalog, state }} />);
+    return { scenes, account: accountOf(log), hash: logHash(log) };
+  }, [json, log]);
+  const isDuel = log.engine === "duel";
+  const sides = log.players.map(
+    (player, slot) =>
+      `${"AB"[slot]} (${player.bot ? `level ${player.manifest_level} bot` : "person"})`,
+  );
+  const told = account.filter((passage) => passage.at < at).reverse();
+  return (
+    <Page
+      kind="Combat"
+      title={`A ${log.engine} match, seed ${log.seed}`}
+      lead={`${sides.join(" against ")}. ${account.at(-1)?.lines.at(-1)}`}
+    >
+      <Card
+        title="Replay"
+        tools={
+          !isDuel && (
+            <Choice
+              label="Speed"
+              options={[
+                ["1", "real time"],
+                ["4", "fast"],
+              ]}
+              value={speed}
+              onChange={setSpeed}
+            />
+          )
+        }
+      >
+        <Player
+          unit={isDuel ? "round" : "tick"}
+          last={scenes.length - 1}
+          at={at}
+          onMove={move}
+          perSecond={isDuel ? 1 : TICKS_A_SECOND * Number(speed)}
+        />
+        {scenes[at]()}
+      </Card>
+      <Card title="So far" note="The latest comes first.">
+        {told.length === 0 ? (
+          <p>Nothing has happened yet.</p>
+        ) : (
+          <Table
+            name="So far"
+            header={["when", "what"]}
+            left={[0, 1]}
+            rowsAtFirst={12}
+            rows={told.map(({ title, lines }) => [
+              title,
+              numbered(lines).map(([i, line]) => <p key={i}>{line}</p>),
+            ])}
+          />
+        )}
+        <p className="note">
+          Log hash <code>{hash}</code>
+        </p>
+      </Card>
+    </Page>
+  );
+}

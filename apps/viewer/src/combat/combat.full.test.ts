@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import {
+  enter,
+  expectShown,
+  figuresOf,
+  openPage,
+  rowsOf,
+  scratch,
+  tickwork,
+} from "../testing/browser.ts";
+
+const CATALOG = ["--catalog", "fixtures/combat/catalog.json"];
+const gauges = async (page, name) =>
+  (await page.locator(`[data-name=${name}] b`).allTextContents()).map((text) =>
+    Number(text.replace(",", "")),
+  );
+
+test("a duel plays, steps and scrubs to the hp that the CLI's log has", async () => {
+  const { page, result } = await openPage(["combat", "match", ...CATALOG, "--seed", "5"]);
+  const [hp, active] = [await gauges(page, "hp"), [0, 0]];
+  for (let round = 0; round <= result.at; round++) {
+    for (const event of result.log.events.filter((each) => each.round === round)) {
+      if (event.type === "entered") active[event.slot] = event.pet;
+      if ("hp" in event) hp[3 * event.slot + active[event.slot]] = event.hp;
+    }
+    await page.getByLabel("Next round").click();
+    expect(await gauges(page, "hp")).toEqual(hp);
+  }
+  expect((await rowsOf(page, "So far"))[0][1]).toBe(result.account.at(-1).lines.join(""));
+  expect(await page.locator("code").textContent()).toBe(result.log_hash);
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByText(/^round 1 of/).waitFor();
+});
+
+test("a stored lane log scrubs to each blow on a core", async () => {
+  const file = `${scratch()}/lane.json`;
+  await tickwork(["combat", "match", ...CATALOG, "--engine", "lane", "--seed", "7", "--out", file]);
+  const { page, result } = await openPage(["combat", "replay", file, ...CATALOG]);
+  const blows = result.ok.log.events.filter(({ type }) => type === "core_damaged");
+  expect(blows).not.toEqual([]);
+  for (const { tick, slot, hp } of blows) {
+    await page.getByLabel("tick", { exact: true }).fill(String(tick + 1));
+    expect((await gauges(page, "core"))[slot]).toBe(hp);
+  }
+});
+
+test("the gates' page has the CLI's verdicts, win rates and matchups", async () => {
+  const cwd = scratch();
+  await tickwork(["examples"], { cwd });
+  const { page, result } = await openPage(["combat", "gates", "examples/combat/gates.json"], {
+    cwd,
+  });
+  const verdicts = result.engines.flatMap((each) => each.verdicts);
+  for (const [i, row] of (await rowsOf(page, "Verdicts")).entries()) {
+    expect(row[0]).toContain(verdicts[i].pass ? "pass" : "fail");
+    expectShown(row[3], verdicts[i].value);
+  }
+  for (const { engine, members, loadouts, matchups } of result.engines) {
+    await enter(page, "Engine", engine);
+    const rows = await rowsOf(page, "Members");
+    for (const [i, { rate }] of members.entries()) expectShown(rows[i][1], rate);
+    const map = page.getByLabel("Heat map");
+    const cell = (await map.boundingBox()).width / loadouts.length;
+    await map.click({ position: { x: 5.5 * cell, y: 2.5 * cell } });
+    const shown = (await figuresOf(page))["the row's win rate"];
+    expectShown(shown, matchups[loadouts[2].index][loadouts[5].index]);
+  }
+});
