@@ -153,3 +153,10 @@ test("explore writes scenarios that test runs", async () => {
   ]);
   expect((await story("test paths --games formats --strict")).code).toBe(0);
 });
+
+test("an empty save begins a new game, and says so", async () => {
+  const { cwd, story } = workspace();
+  writeFileSync(join(cwd, "s.json"), "");
+  const { code, stderr } = await story("play kite_fair --save s.json");
+  expect([code, stderr]).toEqual([0, expect.stringContaining("s.json is empty")]);
+});

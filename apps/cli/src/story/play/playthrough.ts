@@ -53,6 +53,8 @@ export class Playthrough {
       throw usageError("The save and the transcript need a file each.");
     this.game = game;
     this.options = options;
+    if (save !== undefined && existsSync(save) && !hasContent(save))
+      note(`warning: ${save} is empty, so a new game begins.`);
     this.restored = hasContent(save) && !options.new ? this.resume(save) : undefined;
     this.state = this.restored?.state ?? startGame(game, { seed });
     this.first = this.keptState = this.state;
