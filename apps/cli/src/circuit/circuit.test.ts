@@ -74,3 +74,15 @@ test("migrate writes a copy, and will not write over the original", async () => 
   expect((await circuit(cwd, "migrate", "old.json", "--out", "./old.json")).code).toBe(2);
   expect(readFileSync(join(cwd, "old.json"), "utf8")).toBe(fixture("old-save.json"));
 });
+
+test.each([
+  "run a.yaml --save s.json --out ./s.json",
+  "run a.yaml --save s.out --html s.out",
+  "migrate old.json --catalog a.yaml --out a.yaml",
+])("%s is refused, since one file would replace another", async (command) => {
+  const cwd = scratch({ "a.yaml": fixture("airlock.yaml"), "old.json": fixture("old-save.json") });
+  expect(await circuit(cwd, ...command.split(" "))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("would replace"),
+  });
+});

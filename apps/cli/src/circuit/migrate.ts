@@ -29,7 +29,7 @@ function migrate(file: string, options: OutputOptions & { to: string; catalog?: 
   const to = options.to === "3" ? 3 : 4;
   const game = readCatalog(options.catalog);
   const upgraded = readDocumentFile(file).load((json) => migrateSave(json, { ...game, to }));
-  requireApart(file, options.out);
+  requireApart([file, options.catalog], [options.out]);
   presentText(options, saveText(upgraded));
   if (options.out !== undefined)
     note(`Wrote ${options.out} at version ${to}. ${file} is unchanged.`);

@@ -160,3 +160,16 @@ test("a run cannot resume from a bare record or another world", () => {
   for (const resume of [scenario.start.control, fixture("formats/save-1.json")])
     expect(faultsOf(() => new ScenarioRun(scenario, { resume }))).toEqual(["cannot_resume at "]);
 });
+
+test("a catalog without any list of definitions is refused, not read as empty", () => {
+  expect(() => loadDefinitions({ module: [] })).toThrow('Expected a "modules" or "boards" list');
+  expect(loadDefinitions(AIRLOCK).modules).toEqual([]);
+});
+
+test("a run stops once its timeline is over a million events", () => {
+  const run = new ScenarioRun(loadScenario({ hosts: AIRLOCK.hosts }));
+  run.timeline.length = 1_000_000;
+  run.step();
+  run.timeline.length++;
+  expect(() => run.step()).toThrow("over the limit of 1000000 events");
+});

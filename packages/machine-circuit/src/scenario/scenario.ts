@@ -45,6 +45,10 @@ function gameOf({
 /** The `modules`, `boards` and `radios` of a file, such as a scenario, for checking saves. */
 export function loadDefinitions(json: unknown): GameParts {
   const game = gameOf(validate(definitionsSchema, json));
+  if (!["modules", "boards", "radios", "hosts"].some((key) => key in (json as object))) {
+    const message = 'Expected a "modules" or "boards" list of definitions, or a scenario.';
+    throw new ProblemError({ code: "bad-field", message, path: [] });
+  }
   catalogOf(game);
   return game;
 }
