@@ -33,6 +33,8 @@ export function compileRegion(image: QvmImage, core: Core, span: Span): Region {
   return new Function("core", source)(core);
 }
 
+/** Each exit from a block writes out its operands, so source grows with the square of this. */
+const BLOCK_LENGTH_MAX = 64;
 const ENDS_BLOCK = [OP.UNDEF, OP.LEAVE, OP.CALL, OP.JUMP, OP.BLOCK_COPY];
 
 /** Straight runs of code. A computed jump into the middle of one is interpreted to its end. */
@@ -40,7 +42,7 @@ function blocksOf({ opcodes, operands }: QvmImage, { first, last }: Span): Span[
   const starts = new Set([first]);
   for (let at = first; at <= last; at++) {
     const opcode = opcodes[at];
-    if (opcode === OP.ENTER) starts.add(at);
+    if (opcode === OP.ENTER || at % BLOCK_LENGTH_MAX === 0) starts.add(at);
     if (isBranch(opcode) || ENDS_BLOCK.includes(opcode)) starts.add(at + 1);
     if (isBranch(opcode) || (opcode === OP.CONST && opcodes[at + 1] === OP.JUMP))
       starts.add(operands[at]);

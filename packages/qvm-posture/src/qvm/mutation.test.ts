@@ -136,3 +136,24 @@ test("compiled and interpreted code agree on every opcode, as arguments change u
     { numRuns: 1500 },
   );
 });
+
+test("compiled and interpreted code agree on a straight run that is cut with operands waiting", () => {
+  const lines = [...Array(200).fill(["LOCAL 8", "LOAD4"]).flat(), ...Array(199).fill("ADD")];
+  const image = loadQvm(assemble([...lines, "LEAVE 0"]));
+  const calls = [[1], [2], [3], [4]];
+  expectBoundedAndAlike(image, calls, 1000, 0);
+  const { endings } = behaviour(image, calls, 1000, 0);
+  expect(endings.map(({ result }) => result)).toEqual([200, 400, 600, 800]);
+});
+
+test("code beyond the limit of compiles is interpreted to the same result", () => {
+  const regions = 1100;
+  const lines = Array.from({ length: regions }, (_, i) => [
+    ...["CONST 1", "ADD", `CONST ${512 * (i + 1) + 1}`, "JUMP"],
+    ...Array(508).fill("UNDEF"),
+  ]);
+  const image = loadQvm(assemble(["CONST 0", ...lines.flat(), "LEAVE 0"]));
+  const machine = new Qvm(image, { compileAfter: 0 });
+  for (let call = 0; call < 3; call++)
+    expect(machine.call([])).toMatchObject({ result: regions, instructions: 4 * regions + 2 });
+});

@@ -6,6 +6,8 @@ import { interpret, type Stop } from "./interpreter.ts";
 /** 512 instructions: V8 does not optimise a function that is much larger than they make. */
 const REGION_BITS = 9;
 const COLD_STEPS = 256;
+/** Bounds the memory of generated code. All of Quake III's game module is 294 regions. */
+const COMPILES_MAX = 1024;
 
 /** Interprets code until a region of it is hot, and then runs that region as JavaScript. */
 export class Tiers {
@@ -15,6 +17,7 @@ export class Tiers {
   /** For each region, the instructions interpreted in it, and the count at which to compile it. */
   private readonly heat: Float64Array;
   private readonly due: Float64Array;
+  private compiles = 0;
 
   constructor(image: QvmImage, core: Core, compileAfter = 100_000) {
     const count = (image.opcodes.length >> REGION_BITS) + 1;
@@ -37,7 +40,7 @@ export class Tiers {
       // Compiled code leaves all that is rare to the interpreter, faults included.
       const stop = interpret(core, region ? 1 : COLD_STEPS);
       heat[index] += fuel - core.fuel;
-      if (heat[index] >= due[index]) this.compile(index);
+      if (heat[index] >= due[index] && this.compiles++ < COMPILES_MAX) this.compile(index);
       if (stop !== "paused") return stop;
     }
     return "paused";
