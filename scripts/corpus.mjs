@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 
-export const CORPUS = resolve(
+const CORPUS = resolve(
   process.env.TICKWORK_CORPUS ?? resolve(import.meta.dirname, "../../shared"),
 );
 

@@ -16,7 +16,7 @@ export function race<Name extends string>(
   return best;
 }
 
-export function figure(value: number): string {
+function figure(value: number): string {
   return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 }
 

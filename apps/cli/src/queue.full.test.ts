@@ -48,6 +48,8 @@ const COMMANDS = [
   "loop diff examples/loop/season.yaml examples/loop/season-kinder.yaml --runs 2000",
   "loop test examples/loop/season.yaml",
   "gacha sim examples/gacha/spark.yaml --runs 5000",
+  "combat gates examples/combat/gates.json --seed 42",
+  "story explore examples/story/kite_fair --runs 60",
 ];
 
 test.each([1, 3])(

@@ -1,46 +1,52 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { ROOT, scratch, start, tickworkJson } from "./testing/cli.ts";
-
-// Without what the `npm run` around this test says of its own project.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name),
-  ),
-);
-
-async function must(cwd, program, ...args) {
-  const { code, stdout, stderr } = await start(program, args, { cwd, env }).finished;
-  expect(code, stderr).toBe(0);
-  return stdout;
-}
+import { GROUPS } from "../../cli/src/groups.ts";
+import { bin, must, npmInstall, ROOT, scratch, tickwork } from "./testing/programs.ts";
 
 const SOURCES = {
   "the packed CLI": async (cwd) => {
-    await must(
-      join(ROOT, "apps/cli"),
-      join(ROOT, "node_modules/.bin/pnpm"),
-      "pack",
-      "--out",
-      join(cwd, "cli.tgz"),
-    );
+    await must(join(ROOT, "apps/cli"), bin("pnpm"), "pack", "--out", join(cwd, "cli.tgz"));
     return "./cli.tgz";
   },
   "a git URL": async () => `git+${pathToFileURL(ROOT)}`,
 };
 
+// Between them they use threads, a page, and each dependency that is not bundled.
+const COMMANDS = [
+  "examples",
+  "loop sim examples/loop/hard-pity.json --runs 2000000 --threads 2 --json",
+  "gacha odds examples/gacha/character.yaml --html odds.html",
+  "story explore examples/story/kite_fair --runs 10",
+  "circuit run examples/circuit/airlock.yaml",
+  "combat gates examples/combat/gates.json",
+  "combat ladder",
+  "posture probes",
+  "qvm run examples/qvm/opcodes.qvm",
+  "schema combat-gates",
+  "worker --help",
+].map((command) => command.split(" "));
+
+test("a command of every group is tried", () => {
+  expect(new Set(COMMANDS.map(([group]) => group))).toEqual(
+    new Set(GROUPS.map(({ name }) => name)),
+  );
+});
+
 test.each(Object.keys(SOURCES))(
-  "installed from %s, it simulates an example on threads",
+  "installed from %s, it prints what it does in the checkout",
   async (source) => {
-    const cwd = scratch({ "package.json": { private: true } });
-    await must(cwd, "npm", "install", "--no-audit", "--no-fund", await SOURCES[source](cwd));
-    const installed = (...args) => must(cwd, join(cwd, "node_modules/.bin/tickwork"), ...args);
-    await installed("examples");
-    // Seconds of work, which is enough for the workers to start.
-    const sim = ["loop", "sim", "examples/loop/hard-pity.json", "--runs", "2000000"];
-    const { digest } = JSON.parse(await installed(...sim, "--threads", "2", "--json"));
-    expect(digest).toBe((await tickworkJson([...sim, "--threads", "1"], { cwd })).digest);
+    const [cwd, beside] = [scratch({ "package.json": { private: true } }), scratch()];
+    await npmInstall(cwd, await SOURCES[source](cwd));
+    for (const args of COMMANDS) {
+      const [installed, { stdout }] = await Promise.all([
+        must(cwd, join(cwd, "node_modules/.bin/tickwork"), ...args),
+        tickwork(args, { cwd: beside }),
+      ]);
+      expect(installed, args.join(" ")).toBe(stdout);
+    }
+    expect(existsSync(join(cwd, "odds.html"))).toBe(true);
   },
   900_000,
 );

@@ -35,6 +35,7 @@ export function BattlePage({ catalog: json, log }: BattleData): ReactNode {
     >
       <Card
         title="Replay"
+        note={`The state as the ${isDuel ? "round" : "tick"} begins.`}
         tools={
           !isDuel && (
             <Choice

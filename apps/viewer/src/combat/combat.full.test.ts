@@ -1,9 +1,11 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   enter,
   expectShown,
   figuresOf,
   openPage,
+  ROOT,
   rowsOf,
   scratch,
   tickwork,
@@ -45,11 +47,16 @@ test("a stored lane log scrubs to each blow on a core", async () => {
 });
 
 test("the gates' page has the CLI's verdicts, win rates and matchups", async () => {
-  const cwd = scratch();
-  await tickwork(["examples"], { cwd });
-  const { page, result } = await openPage(["combat", "gates", "examples/combat/gates.json"], {
-    cwd,
-  });
+  const config = {
+    ...JSON.parse(readFileSync(`${ROOT}/fixtures/combat/gates.json`, "utf8")),
+    catalog: `${ROOT}/fixtures/combat/vectors/combat-starter-catalog.json`,
+    report: "report.json",
+    teams: 8,
+    decks: 12,
+  };
+  const cwd = scratch({ "gates.json": config });
+  // So few teams have a clear best, and the page must say so.
+  const { page, result } = await openPage(["combat", "gates", "gates.json"], { cwd, exit: 1 });
   const verdicts = result.engines.flatMap((each) => each.verdicts);
   for (const [i, row] of (await rowsOf(page, "Verdicts")).entries()) {
     expect(row[0]).toContain(verdicts[i].pass ? "pass" : "fail");
