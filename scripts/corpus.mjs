@@ -2,9 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 
-const CORPUS = resolve(
-  process.env.TICKWORK_CORPUS ?? resolve(import.meta.dirname, "../../shared"),
-);
+const CORPUS = resolve(process.env.TICKWORK_CORPUS ?? resolve(import.meta.dirname, "../../shared"));
 
 export function corpusPath(name) {
   const path = resolve(CORPUS, name);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { transform } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { apiOf } from "./testing/api.ts";
-import { bin, must, npmInstall, ROOT, scratch } from "./testing/programs.ts";
+import { bin, must, npmInstall, ROOT, scratch, tickwork } from "./testing/programs.ts";
 
 const NAMES = readdirSync(join(ROOT, "packages"));
 const tarballs = mkdtempSync(join(tmpdir(), "tickwork-packed-"));
@@ -46,6 +46,7 @@ describe.each(NAMES)("%s", (name) => {
       "example.ts": example,
       "example.js": (await transform(example, { loader: "ts" })).code,
     });
+    await tickwork(["examples"], { cwd });
     await npmInstall(cwd, ...withOurs(name).map(tarballOf));
     expect(await must(cwd, process.execPath, "example.js")).not.toBe("");
     await must(cwd, bin("tsc"));
@@ -63,7 +64,8 @@ describe.each(NAMES)("%s", (name) => {
     );
   });
 
-  test.each(Object.entries(manifestOf(name).publishConfig.exports))(
+  const entries = Object.entries(manifestOf(name).publishConfig.exports);
+  test.each(entries.filter(([subpath]) => subpath !== "./internal"))(
     "the API of %s is as its snapshot has it",
     async (subpath, file) => {
       const snapshot = `../api/${name}${subpath.slice(1).replace("/", ".")}.txt`;

@@ -30,6 +30,7 @@ test("in a scratch clone, changesets version every package, and then a package's
     join(cwd, ".changeset/next.md"),
     '---\n"@tickwork/loop-state": major\n---\n\nA break.\n',
   );
+  await must(cwd, process.execPath, "scripts/cli-changeset.mjs");
   await must(cwd, bin("changeset"), "version");
   const changed = folders.filter((it) => versions()[it] !== before[it]);
   expect(changed).toEqual(["apps/cli", "packages/gacha-pity", "packages/loop-state"]);

@@ -30,7 +30,8 @@ const COMPARISONS: Record<Comparison, string> = {
 };
 
 /** For drawing or editing a model. */
-export function outlineOf({ file, plan }: Graph): Outline {
+export function outlineOf(graph: Graph): Outline {
+  const { file, plan } = graph;
   const labels = new Map(file.nodes.map(({ id, label }) => [id, label || id]));
   const nameOf = ({ id }: { id: string }): string => labels.get(id) ?? id;
   const sentences = new Map(plan.stateEdges.map((edge) => [edge.id, sentenceOf(edge, nameOf)]));

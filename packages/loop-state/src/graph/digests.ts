@@ -7,7 +7,8 @@ import type { Graph } from "./load.ts";
 import { type Flow, type Formula, isActor, type Node, type StateEdge } from "./plan.ts";
 
 /** SHA-256 of the whole file, with defaults filled in and nodes and edges in id order. */
-export function contentDigest({ document, file }: Graph): string {
+export function contentDigest(graph: Graph): string {
+  const { document, file } = graph;
   const filled = (raws: readonly Json[], read: readonly (FileNode | FileEdge)[]): Json[] =>
     read.toSorted(byId).map((element) => {
       const raw = raws[element.path[1] as number];
@@ -28,7 +29,8 @@ export function contentDigest({ document, file }: Graph): string {
  * SHA-256 of what can change a number or a report. It covers what the texts mean, so layout,
  * labels, spacing and a schema that makes no difference all keep it.
  */
-export function engineDigest({ plan, file, parameterValues, diagnostics }: Graph): string {
+export function engineDigest(graph: Graph): string {
+  const { plan, file, parameterValues, diagnostics } = graph;
   const describe = (node: Node): unknown => {
     if (node.kind === "pool") return [node.initial, node.capacity];
     if (node.kind === "parameter") return parameterValues[node.index];

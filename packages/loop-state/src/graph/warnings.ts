@@ -32,10 +32,8 @@ export function problemAt(
 }
 
 /** Diagnostics as problems, each with the path of its node or edge. */
-export function diagnosticProblems(
-  { file, locate }: Graph,
-  diagnostics: readonly Diagnostic[],
-): Problem[] {
+export function diagnosticProblems(graph: Graph, diagnostics: readonly Diagnostic[]): Problem[] {
+  const { file, locate } = graph;
   const nodes = new Map(file.nodes.map((node) => [node.id, node]));
   const edges = new Map(file.edges.map((edge) => [edge.id, edge]));
   return diagnostics.flatMap(({ code, id, message }) => {

@@ -40,7 +40,8 @@ const runHere: RunRanges = async ({ job, count, rangeMax, accept }) => {
 };
 
 /** Without a draw, one run is the exact answer. */
-export function hasLuck({ plan }: Graph): boolean {
+export function hasLuck(graph: Graph): boolean {
+  const { plan } = graph;
   return (
     plan.actors.some((actor) => actor.probabilistic) ||
     plan.edges.some(({ flow }) => flow.kind === "range" || flow.kind === "dice")

@@ -66,7 +66,7 @@ export interface Game {
 export function assemble(
   definition: Definition,
   reader: Reader,
-  source: Pick<Game, "document" | "warnings" | "locate">,
+  source: Pick<Game, "document" | "warnings"> & { readonly locate: (problem: Problem) => Problem },
 ): Game {
   const { meta, zones, modifiers } = definition;
   const wardrobes = [definition, ...definition.characters].map(({ wardrobe }) => wardrobe);

@@ -29,9 +29,10 @@ export interface ScenarioReport {
 
 export function runScenario(
   game: Game,
-  { fields, unknownKeys }: Scenario,
+  scenario: Scenario,
   { strict = false }: { readonly strict?: boolean } = {},
 ): ScenarioReport {
+  const { fields, unknownKeys } = scenario;
   const failures: Finding[] = [];
   const warnings: Finding[] = [];
   const turnWarnings: Finding[] = [];

@@ -17,7 +17,8 @@ export function summaryOf(game: Game, state: State): StateSummary {
 }
 
 /** The choices last offered. */
-export function choicesOf({ offers }: Game, { offered }: State): Choice[] {
+export function choicesOf(game: Game, { offered }: State): Choice[] {
+  const { offers } = game;
   return offered.flatMap(({ key, disabled }) => {
     const offer = offers.byKey.get(key);
     return offer ? [{ ...offer.choice, disabled }] : [];
