@@ -17,7 +17,7 @@ export const seedSchema = z
     error: seedError,
   });
 
-const player = z.discriminatedUnion("bot", [
+export const playerSchema = z.discriminatedUnion("bot", [
   z.strictObject({ bot: z.literal(false) }),
   z.strictObject({
     bot: z.literal(true),
@@ -71,7 +71,7 @@ const inputOf = <Name extends Engine, List extends z.ZodType, Side extends z.Zod
     catalog_hash: z.string(),
     engine: z.literal(engine),
     inputs: z.strictObject({ lists: pair(list), snapshots: pair(snapshot) }),
-    players: pair(player),
+    players: pair(playerSchema),
     seed: seedSchema,
     v: z.literal(1),
   });
@@ -84,7 +84,7 @@ const inputSchema = z.discriminatedUnion("engine", [
 export type Input = z.output<typeof inputSchema>;
 export type DuelInput = Extract<Input, { engine: "duel" }>;
 export type LaneInput = Extract<Input, { engine: "lane" }>;
-export type Player = z.output<typeof player>;
+export type Player = z.output<typeof playerSchema>;
 export type DuelSnapshot = z.output<typeof SNAPSHOT_SCHEMAS.duel>;
 export type LaneSnapshot = z.output<typeof SNAPSHOT_SCHEMAS.lane>;
 export type Snapshot = DuelSnapshot | LaneSnapshot;

@@ -5,7 +5,7 @@ export { Dice } from "./dice.ts";
 export { DuelBattle, type DuelChooser, TEAM_SIZE } from "./duel/battle.ts";
 export { type Entrant, exchange, freshPet, gain, type Pet } from "./duel/exchange.ts";
 export { type Deed, REST, type Stance } from "./duel/species.ts";
-export { LIST_SCHEMAS, SNAPSHOT_SCHEMAS, seedSchema } from "./input.ts";
+export { LIST_SCHEMAS, playerSchema, SNAPSHOT_SCHEMAS, seedSchema } from "./input.ts";
 export { type Army, LaneBattle, type LaneChooser } from "./lane/battle.ts";
 export type { Card, LaneCards } from "./lane/cards.ts";
 export {

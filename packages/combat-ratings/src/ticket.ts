@@ -1,0 +1,148 @@
+import { botPlayer, manifestOf } from "@tickwork/combat-bots";
+import {
+  type Catalog,
+  type Engine,
+  type Pair,
+  type Player,
+  type Snapshot,
+  snapshotProblems,
+} from "@tickwork/combat-engines";
+import { playerSchema, SNAPSHOT_SCHEMAS, seedSchema } from "@tickwork/combat-engines/internal";
+import { ProblemError, validate } from "@tickwork/documents";
+import * as z from "zod";
+
+const FID_LENGTH_MAX = 256;
+const LIFETIME_MS = 15 * 60_000;
+const LIFETIME_MS_MAX = 366 * 24 * 3_600_000;
+
+/** PostgreSQL's text holds no NUL, and UTF-8 would turn two different half-characters into one. */
+export const fidSchema = z
+  .string()
+  .min(1, "A player id cannot be empty.")
+  .max(FID_LENGTH_MAX, `A player id has at most ${FID_LENGTH_MAX} characters.`)
+  .refine((text) => !text.includes("\0"), "A player id cannot hold a NUL character.")
+  .refine((text) => !/\p{Cs}/u.test(text), "A player id cannot hold a lone surrogate.");
+
+export const engineSchema = z.enum(["duel", "lane"]);
+export const hexSchema = (digits: number): z.ZodString =>
+  z
+    .string()
+    .regex(new RegExp(`^[0-9a-f]{${digits}}$`), `Expected ${digits} lower-case hex digits.`);
+const basePayout = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+
+/** What a matcher hands in. It has no place for a match id or a seed. */
+export interface MatchRequest {
+  readonly engine: Engine;
+  readonly attacker: { readonly fid: string; readonly snapshot: Snapshot };
+  /** Another player, whose snapshot the strongest bot plays; or a bot of a level. */
+  readonly defender: ({ readonly fid: string } | { readonly level: number }) & {
+    readonly snapshot: Snapshot;
+  };
+  /** Default 0. */
+  readonly base_payout?: number;
+  /** Default 15 minutes. */
+  readonly lifetime_ms?: number;
+}
+
+const requestSchema = z
+  .strictObject({
+    engine: engineSchema,
+    attacker: z.strictObject({ fid: fidSchema, snapshot: z.unknown() }),
+    defender: z
+      .strictObject({
+        fid: fidSchema.optional(),
+        level: z.int().min(1).optional(),
+        snapshot: z.unknown(),
+      })
+      .refine(
+        ({ fid, level }) => (fid === undefined) !== (level === undefined),
+        "Expected either a player's fid or a bot's level.",
+      ),
+    base_payout: basePayout.default(0),
+    lifetime_ms: z.int().min(1).max(LIFETIME_MS_MAX).default(LIFETIME_MS),
+  })
+  .refine(({ attacker, defender }) => attacker.fid !== defender.fid, {
+    path: ["defender", "fid"],
+    error: "A player cannot attack their own snapshot.",
+  });
+
+export interface Ticket {
+  readonly match_id: string;
+  readonly engine: Engine;
+  readonly seed: string;
+  readonly catalog_hash: string;
+  readonly attacker_fid: string;
+  /** Null in a bot match. */
+  readonly defender_fid: string | null;
+  readonly players: Pair<Player>;
+  readonly snapshots: Pair<Snapshot>;
+  readonly base_payout: number;
+  /** In epoch milliseconds. */
+  readonly expires_at: number;
+}
+
+/** What only the server may supply. */
+export interface Host {
+  /** In whole epoch milliseconds. */
+  now(): number;
+  /** From a secure source. */
+  randomBytes(count: number): Uint8Array;
+}
+
+const hexOf = (bytes: Uint8Array): string =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** Throws a ProblemError for a bad request. */
+export function drawTicket(catalog: Catalog, request: MatchRequest, host: Host): Ticket {
+  const { engine, attacker, defender, ...terms } = validate(requestSchema, request);
+  const { level } = manifestOf(catalog, engine, defender.level);
+  const problems = Object.entries({ attacker, defender }).flatMap(([side, { snapshot }]) =>
+    snapshotProblems(catalog, engine, snapshot, [side, "snapshot"]),
+  );
+  if (problems.length > 0) throw new ProblemError(problems);
+  const schema = SNAPSHOT_SCHEMAS[engine];
+  return {
+    match_id: hexOf(host.randomBytes(16)),
+    engine,
+    seed: String(BigInt(`0x${hexOf(host.randomBytes(8))}`)),
+    catalog_hash: catalog.hash,
+    attacker_fid: attacker.fid,
+    defender_fid: defender.fid ?? null,
+    players: [{ bot: false }, botPlayer(level)],
+    snapshots: [schema.parse(attacker.snapshot), schema.parse(defender.snapshot)],
+    base_payout: terms.base_payout,
+    expires_at: host.now() + terms.lifetime_ms,
+  };
+}
+
+const snapshot = z.union([SNAPSHOT_SCHEMAS.duel, SNAPSHOT_SCHEMAS.lane]);
+const ticketSchema = z.strictObject({
+  match_id: hexSchema(32),
+  engine: engineSchema,
+  seed: seedSchema,
+  catalog_hash: hexSchema(64),
+  attacker_fid: fidSchema,
+  defender_fid: fidSchema.nullable(),
+  players: z.tuple([playerSchema, playerSchema]),
+  snapshots: z.tuple([snapshot, snapshot]),
+  base_payout: basePayout,
+  expires_at: z.int(),
+});
+
+/** Checks a ticket that a client was sent. Throws a ProblemError. */
+export function loadTicket(json: unknown): Ticket {
+  return validate(ticketSchema, json);
+}
+
+/** The level of the bot that plays slot 1. */
+export function defendingLevel({ players: [, player] }: Pick<Ticket, "players">): number {
+  if (player.bot) return player.manifest_level;
+  throw new ProblemError({
+    code: "bad-field",
+    message: "A ticket's slot 1 is a bot.",
+    path: ["players", 1],
+  });
+}
