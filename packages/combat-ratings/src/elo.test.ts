@@ -7,7 +7,7 @@ const { expected_score, updates, payouts, sequence } = fixture("vectors/combat-r
 const WINNERS = { win: 0, draw: "draw", loss: 1 };
 
 test.each(expected_score)("the expected score at $difference", ({ difference, expected_ppm }) => {
-  expect(expectedScore(1000, 1000 + difference)).toBe(expected_ppm);
+  expect(expectedScore(1000 + difference, 1000)).toBe(expected_ppm);
 });
 
 test.each(updates)("update: $name", ({ rating, games, opponent_rating, result, bot, expected }) => {

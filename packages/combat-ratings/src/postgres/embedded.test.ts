@@ -20,7 +20,7 @@ describe("on PGlite", () => {
 
   // A PGlite on another PostgreSQL could not open users' folders without a migration.
   test("version 1 of the folder holds this PostgreSQL's files", () => {
-    expect(readFileSync(join(database, "data-v1/PG_VERSION"), "utf8")).toBe("18\n");
+    expect(readFileSync(join(database, "data-v1/PG_VERSION"), "utf8")).toBe("19\n");
   });
 });
 
