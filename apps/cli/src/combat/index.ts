@@ -2,8 +2,12 @@ import type { Command } from "commander";
 import { defineCheck } from "./check.ts";
 import { defineGates } from "./gates.ts";
 import { defineGuard } from "./guard.ts";
+import { defineIssue } from "./issue.ts";
+import { defineLadder } from "./ladder.ts";
 import { defineMatch } from "./match.ts";
+import { definePlay } from "./play.ts";
 import { defineReplay } from "./replay.ts";
+import { defineSubmit } from "./submit.ts";
 
 export function define(combat: Command): void {
   defineCheck(combat);
@@ -11,4 +15,8 @@ export function define(combat: Command): void {
   defineReplay(combat);
   defineGates(combat);
   defineGuard(combat);
+  defineIssue(combat);
+  definePlay(combat);
+  defineSubmit(combat);
+  defineLadder(combat);
 }

@@ -1,0 +1,47 @@
+import { type Command, Option } from "commander";
+import { failCheck } from "../shell/exit.ts";
+import { requireWritable, saveText, writeWhole } from "../shell/files.ts";
+import { example, JSON_OUTPUT } from "../shell/options.ts";
+import { note, present } from "../shell/output.ts";
+import { EXAMPLE_CATALOG, readCatalog } from "./options.ts";
+import { addRequestOptions, type RequestOptions, requestOf } from "./request.ts";
+import { noteExpired, ticketLines } from "./settlement.ts";
+import { withStore } from "./store.ts";
+
+interface Options extends RequestOptions {
+  readonly json?: boolean;
+  readonly out?: string;
+}
+
+export function defineIssue(combat: Command): void {
+  const command = combat
+    .command("issue")
+    .description("open a ticket for a rated match; the store draws its id and seed");
+  const player = new Option("--player <id>", "the attacker").makeOptionMandatory();
+  addRequestOptions(command, player, 15)
+    .addOption(JSON_OUTPUT)
+    .option("--out <file>", "write the ticket to a file", requireWritable)
+    .addHelpText(
+      "after",
+      example(
+        `combat issue ${EXAMPLE_CATALOG} --player ada --a mochi,pixel,diva --level 2 --payout 100 --out ticket.json`,
+      ),
+    )
+    .action(issue);
+}
+
+async function issue(options: Options): Promise<void> {
+  const { database, json, out } = options;
+  const catalog = readCatalog(options.catalog);
+  const request = requestOf(catalog, options);
+  const answer = await withStore({ database }, (store) => store.issue(catalog, request));
+  const { ticket } = "ok" in answer ? answer.ok : answer.error;
+  if ("error" in answer) {
+    note(`error: ${answer.error.message} --json shows it whole. [${answer.error.code}]`);
+    failCheck();
+  } else {
+    noteExpired(answer.ok.expired);
+    if (out !== undefined) writeWhole(out, [saveText(ticket)]);
+  }
+  present({ json }, { json: () => answer, text: () => ticketLines(ticket) });
+}
