@@ -1,12 +1,28 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MAIN, ROOT, scratch, start, tickwork } from "./testing/cli.ts";
 
-const pages = readdirSync(join(ROOT, "docs"))
+const all = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
+  ...readdirSync(join(ROOT, "packages")).map((name) => `packages/${name}/README.md`),
+]
   .filter((name) => name.endsWith(".md"))
-  .map((name) => ({ name, text: readFileSync(join(ROOT, "docs", name), "utf8") }))
-  .filter(({ text }) => /^```sh\n(?:[^`].*\n)*?.*tickwork /m.test(text));
+  .map((name) => ({ name, text: readFileSync(join(ROOT, name), "utf8") }));
+const pages = all.filter(({ text }) => /^```sh\n(?:[^`].*\n)*?tickwork /m.test(text));
+
+test("the README's first command prints the result that it shows", async () => {
+  const [, shown, args] = /^```text\n(.*?)^```.*?^npm start -s -- (.*?)$/ms.exec(all[0].text);
+  expect((await tickwork(args.split(" "))).stdout).toContain(shown);
+});
+
+test("each link to a file of ours leads to one", () => {
+  const links = all.flatMap(({ name, text }) =>
+    Array.from(text.matchAll(/\]\((?!http)([\w./-]+)/g), ([, to]) => join(ROOT, name, "..", to)),
+  );
+  expect(links.filter((path) => !existsSync(path))).toEqual([]);
+});
 
 // A block whose first line is `# NAME.yaml` is a file for the reader to write; `# NAME.yaml, continued` adds to it.
 test.each(pages)(
