@@ -389,6 +389,15 @@ importers:
         specifier: 19.3.1
         version: 19.3.1(react@19.3.1)
     devDependencies:
+      '@tickwork/combat-ratings':
+        specifier: workspace:^
+        version: link:../../packages/combat-ratings
+      '@tickwork/determinism':
+        specifier: workspace:^
+        version: link:../../packages/determinism
+      '@tickwork/qvm-posture':
+        specifier: workspace:^
+        version: link:../../packages/qvm-posture
       '@types/react':
         specifier: 19.3.4
         version: 19.3.4
@@ -418,7 +427,7 @@ importers:
   packages/combat-bots:
     dependencies:
       '@tickwork/combat-engines':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../combat-engines
       '@tickwork/determinism':
         specifier: workspace:^

@@ -105,7 +105,7 @@ export function simulationJob(banner: unknown, options: SimulationOptions): Simu
     const rising = [...counts].sort(([a], [b]) => a - b);
     const summary = summarise(rising.map(([value, count]) => [value, count / runs]));
     const squares = rising.reduce(
-      (all, [value, count]) => all + count * (value - summary.mean) ** 2,
+      (all, [value, count]) => all + count * (value - summary.mean) * (value - summary.mean),
       0,
     );
     const margin = 1.96 * Math.sqrt(squares / Math.max(1, runs - 1) / runs);
