@@ -1,9 +1,10 @@
 import { migrateSave } from "@tickwork/machine-circuit";
 import { type Command, Option } from "commander";
+import { requireApart } from "../apart.ts";
 import { readDocumentFile, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { note, type OutputOptions, presentText } from "../shell/output.ts";
-import { CATALOG, readCatalog, requireApart } from "./saves.ts";
+import { CATALOG, readCatalog } from "./saves.ts";
 
 export function defineMigrate(circuit: Command): void {
   circuit

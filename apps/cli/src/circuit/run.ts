@@ -9,6 +9,7 @@ import {
   unwrap,
 } from "@tickwork/machine-circuit";
 import type { Command } from "commander";
+import { requireApart } from "../apart.ts";
 import { usageError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { readDocumentFile, requireWritable, saveText, writeWhole } from "../shell/files.ts";
@@ -16,7 +17,6 @@ import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options
 import { note, type OutputOptions, present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { reportLines } from "./report.ts";
-import { requireApart } from "./saves.ts";
 
 interface RunOptions extends OutputOptions {
   readonly ticks?: number;

@@ -1,12 +1,14 @@
 import { floatToBits, QVM_LIMITS, type QvmImage } from "@tickwork/qvm-posture";
 import { readQvm } from "@tickwork/qvm-posture/node";
 import { InvalidArgumentError, Option } from "commander";
+import { requireApart } from "../apart.ts";
 import { readingError } from "../shell/files.ts";
 import { wholeNumber } from "../shell/options.ts";
 
 export interface ImageOptions {
   readonly entry?: string;
   readonly memory?: number;
+  readonly out?: string;
 }
 
 export const FILE_HELP = "a .qvm file, or a .pk3 that holds one";
@@ -19,7 +21,8 @@ export const MEMORY = new Option(
   "the most memory that the file may ask for (default: 256)",
 ).argParser(wholeNumber(1, QVM_LIMITS.memoryBytesMax >> 20));
 
-export function readImage(file: string, { entry, memory }: ImageOptions): Promise<QvmImage> {
+export function readImage(file: string, { entry, memory, out }: ImageOptions): Promise<QvmImage> {
+  requireApart([file], [out]);
   return readQvm(file, { entry, memoryBytes: memory && memory * 2 ** 20 }).catch((error) => {
     throw readingError(error, file);
   });

@@ -55,3 +55,14 @@ test.each([
     await tickwork(["qvm", "info", file], { cwd: scratch({ "stub.qvm": "NTVE" }) }),
   ).toMatchObject({ code: 2, stderr: expect.stringContaining(message) }),
 );
+
+test.each(["qvm disasm", "posture check --qvm"])(
+  "%s will not write over the game's file",
+  async (command) => {
+    const args = [...command.split(" "), "game.qvm", "--out", "./game.qvm"];
+    expect(await tickwork(args, { cwd: scratch({ "game.qvm": "" }) })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("would replace game.qvm"),
+    });
+  },
+);

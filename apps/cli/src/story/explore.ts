@@ -1,16 +1,18 @@
 import { mkdirSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { formatProblem, writeYaml } from "@tickwork/documents";
 import { type Exploration, explore, LIMITS } from "@tickwork/turn-pipeline";
 import type { Command } from "commander";
+import { requireApart } from "../apart.ts";
 import { addBatchOptions, type BatchOptions, withBatches } from "../shell/batches.ts";
+import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { writeWhole } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, SEED, STRICT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { bold, count, dim, type Line, number, percent, shellWord, table } from "../shell/text.ts";
-import { GAME, openGame } from "./games.ts";
+import { folderOf, GAME, isGameFile, openGame } from "./games.ts";
 
 interface Options extends OutputOptions, BatchOptions {
   readonly runs: number;
@@ -42,6 +44,10 @@ export function defineExplore(story: Command): void {
 async function run(dir: string, options: Options): Promise<void> {
   const game = openGame(dir);
   const { runs, turns, seed, scenarios } = options;
+  const { out, html } = options;
+  if (out !== undefined && isGameFile(dir, out))
+    throw usageError(`${out} is among the game's own files. Name another file.`);
+  requireApart([], [out, html]);
   if (scenarios !== undefined) mkdirSync(scenarios, { recursive: true });
   const found = await withBatches(options, (run) => explore(game, { runs, turns, seed, run }));
   if (options.strict && found.deadEnds.length + found.faults.length > 0) failCheck();
@@ -49,7 +55,7 @@ async function run(dir: string, options: Options): Promise<void> {
   present(options, { json: () => found, text: () => linesOf(found) });
   if (scenarios === undefined) return;
   const written = writeScenarios(scenarios, found);
-  const games = relative(".", dirname(resolve(dir.replace(/(^|[\\/])game\.yaml$/, "$1.")))) || ".";
+  const games = relative(".", dirname(folderOf(dir))) || ".";
   if (written > 0)
     note(
       `Wrote ${count(written, "scenario")}. Run: tickwork story test ${shellWord(scenarios)} --games ${shellWord(games)}`,

@@ -1,3 +1,4 @@
+import { resolve, sep } from "node:path";
 import type { Game } from "@tickwork/turn-pipeline";
 import { readGame } from "@tickwork/turn-pipeline/node";
 import { Argument } from "commander";
@@ -15,4 +16,14 @@ export function openGame(dir: string): Game {
       `warning: the game has ${count(length, "warning")}. See: tickwork story check ${shellWord(dir)}`,
     );
   return game;
+}
+
+/** A game may be named by its folder or by its game.yaml. */
+export function folderOf(dir: string): string {
+  return resolve(dir.replace(/(^|[\\/])game\.yaml$/, "$1."));
+}
+
+/** Any YAML file in the folder counts, whether or not the game includes it today. */
+export function isGameFile(dir: string, file: string): boolean {
+  return /\.ya?ml$/i.test(file) && resolve(file).startsWith(folderOf(dir) + sep);
 }

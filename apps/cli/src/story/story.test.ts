@@ -160,3 +160,11 @@ test("an empty save begins a new game, and says so", async () => {
   const { code, stderr } = await story("play kite_fair --save s.json");
   expect([code, stderr]).toEqual([0, expect.stringContaining("s.json is empty")]);
 });
+
+test.each([
+  ["--out kite_fair/things.yaml", "among the game's own files"],
+  ["--out r.html --html r.html", "would replace"],
+])("explore %s is refused", async (flags, message) => {
+  const { code, stderr } = await workspace().story(`explore kite_fair --runs 1 ${flags}`);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});

@@ -10,14 +10,14 @@ import {
 export const LEGS_SWIM = 25;
 export const LEGS_STANDCR = 36;
 export const LEGS_CRSTAND = 37;
-export const ANIMATION_TOGGLE = 128;
+const ANIMATION_TOGGLE = 128;
 
 /** Masks of `flags`. Only their use here is known, not what they mean in the game. */
 export const CROUCHED = 1;
 export const FORCES_CROUCH = 2;
 export const FORBIDS_CROUCH = 12;
 /** The mask of `eflags` that lasts only while the player moves fast and holds down. */
-export const FAST_CROUCH = 1;
+const FAST_CROUCH = 1;
 
 export const TYPE_DEAD = 3;
 export const NO_GROUND = 1023;
@@ -27,7 +27,7 @@ export const FAST_SPEED = 300;
 export const FAST_UP = -10;
 const TRANSITION_TIMER = 200;
 
-export const STANCES = {
+const STANCES = {
   dead: { top: 45, height: -16 },
   crouched: { top: 24, height: 20 },
   swimming: { top: 10, height: -5 },

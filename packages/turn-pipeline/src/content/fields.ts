@@ -86,7 +86,7 @@ const SHORT_DIRECTIONS = Object.fromEntries(
   ]),
 );
 
-export function directionOf(name: string): Direction | undefined {
+function directionOf(name: string): Direction | undefined {
   return own(SHORT_DIRECTIONS, name.toLowerCase().replace(/[-_ ]/g, ""));
 }
 

@@ -18,7 +18,7 @@ export function isTrue(value: Value): boolean {
   return (Array.isArray(value) ? value : Object.keys(value)).length > 0;
 }
 
-export function equal(a: Value, b: Value): boolean {
+function equal(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (typeof a === "boolean" && typeof b === "number") return Number(a) === b;
   if (typeof a === "number" && typeof b === "boolean") return a === Number(b);

@@ -16,7 +16,7 @@ function garmentsOn(game: Game, worn: Worn): Garment[] {
     .map((id) => game.clothing.at(id));
 }
 
-export function occupantOf(game: Game, worn: Worn, slot: string): Garment | undefined {
+function occupantOf(game: Game, worn: Worn, slot: string): Garment | undefined {
   return garmentsOn(game, worn).find(({ occupies }) => occupies.includes(slot));
 }
 

@@ -25,11 +25,7 @@ const groundAt = (id: string): Store => ({ among: "locations", id, part: "invent
 const isCarried = ({ among, part }: Store): boolean =>
   among === "characters" && part === "inventory";
 
-export function heldIn(
-  { state }: Scope,
-  { among, id, part }: Store,
-  { kind, thing }: Goods,
-): number {
+function heldIn({ state }: Scope, { among, id, part }: Store, { kind, thing }: Goods): number {
   return countOf(state[among][id][part], kind, thing.id);
 }
 
@@ -43,13 +39,7 @@ function withCount(inventory: Inventory, { kind, thing: { id } }: Goods, count: 
 }
 
 /** Changes a count, with all that follows from it. The hooks that are due join `hooks`. */
-export function adjust(
-  turn: Turn,
-  store: Store,
-  goods: Goods,
-  change: number,
-  hooks: Effects[],
-): void {
+function adjust(turn: Turn, store: Store, goods: Goods, change: number, hooks: Effects[]): void {
   const { among, id: who, part } = store;
   const old = heldIn(turn, store, goods);
   const count = Math.max(0, Math.min(old + change, Math.max(old, roomIn(store, goods))));

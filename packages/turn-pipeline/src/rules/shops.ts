@@ -25,7 +25,7 @@ export interface Merchant extends Store {
   readonly shop: Shop | undefined;
 }
 
-export function merchantOf({ game, state }: Scope, id?: string): Merchant | undefined {
+function merchantOf({ game, state }: Scope, id?: string): Merchant | undefined {
   const among = id !== undefined && game.characters.has(id) ? "characters" : "locations";
   const party = game[among].get(id ?? state.location);
   return party && { among, id: party.id, part: "stock", name: party.name, shop: party.shop };
