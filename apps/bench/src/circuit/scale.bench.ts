@@ -25,6 +25,14 @@ report("hosts in a 16 ms frame, at a full world's rate", inFrame, "hosts", "1,00
 report("1,000 hosts against 100", hosts[1] / hosts[0], "x", "12 or less");
 report("4,096 hosts against 409", hosts[3] / hosts[2], "x", "12 or less");
 
+// Ten small worlds hold as many parts as one large one, so this ratio leaves out much of the cache.
+const [one, ten] = [wired(1000), Array.from({ length: 10 }, () => wired(100))];
+const inTurn = (rigs: Rig[]) => (): void => {
+  for (let tick = 0; tick < 20; tick++) for (const rig of rigs) drive(rig, 1, FANOUT);
+};
+const split = race({ one: inTurn([one]), ten: inTurn(ten) }, 10);
+report("1,000 hosts against ten worlds of 100, ticked in turn", split.one / split.ten, "x");
+
 // Two ticks' transmissions wait at once, so 512 senders fill the air.
 const radios = tickTimes([50, 500].map(radioRig), 2);
 report("1,000 radios in pairs on separate frequencies", radios[1] * 1000, "ms a tick");
