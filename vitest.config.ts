@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-const project = (name: string, include: string, exclude: string[] = []) => ({
+const project = (name: string, include: string, more: object = {}) => ({
   extends: true as const,
-  test: { name, include: [`{packages,apps}/*/src/**/${include}`], exclude },
+  test: { name, include: [`{packages,apps}/*/src/**/${include}`], ...more },
 });
 
 export default defineConfig({
@@ -18,7 +18,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     projects: [
-      project("quick", "*.test.ts", ["**/*.{full,corpus}.test.ts"]),
+      // A process for each file would take longer to start than most files do to run.
+      project("quick", "*.test.ts", { exclude: ["**/*.{full,corpus}.test.ts"], isolate: false }),
       project("full", "*.full.test.ts"),
       project("corpus", "*.corpus.test.ts"),
     ],

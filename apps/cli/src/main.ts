@@ -9,6 +9,7 @@ const program = new Command("tickwork")
   .version(VERSION)
   .option("--debug", "show the stack trace of an error")
   .exitOverride()
+  .hook("preAction", async (_, command) => (await import("./shell/apart.ts")).guardOutputs(command))
   .addHelpText(
     "after",
     "\nExample:\n  tickwork examples\n  tickwork loop sim examples/loop/hard-pity.json",

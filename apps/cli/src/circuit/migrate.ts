@@ -1,6 +1,5 @@
 import { migrateSave } from "@tickwork/machine-circuit";
 import { type Command, Option } from "commander";
-import { requireApart } from "../apart.ts";
 import { readDocumentFile, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { note, type OutputOptions, presentText } from "../shell/output.ts";
@@ -30,7 +29,6 @@ function migrate(file: string, options: OutputOptions & { to: string; catalog?: 
   const to = options.to === "3" ? 3 : 4;
   const game = readCatalog(options.catalog);
   const upgraded = readDocumentFile(file).load((json) => migrateSave(json, { ...game, to }));
-  requireApart([file, options.catalog], [options.out]);
   presentText(options, saveText(upgraded));
   if (options.out !== undefined)
     note(`Wrote ${options.out} at version ${to}. ${file} is unchanged.`);

@@ -9,7 +9,7 @@ import {
   unwrap,
 } from "@tickwork/machine-circuit";
 import type { Command } from "commander";
-import { requireApart } from "../apart.ts";
+import { requireApart } from "../shell/apart.ts";
 import { usageError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { readDocumentFile, requireWritable, saveText, writeWhole } from "../shell/files.ts";
@@ -56,7 +56,8 @@ function run(file: string, options: RunOptions): void {
     throw usageError("--save-at needs --save FILE.");
   const document = readDocumentFile(file);
   const scenario = document.load(loadScenario);
-  requireApart([file], [saveFile, options.out, options.html]);
+  // Saving over the save that was resumed is the usual way to go on.
+  requireApart([file], [saveFile]);
   warn(scenario.warnings.map(document.locate), options);
 
   const resume = options.resume === undefined ? undefined : readDocumentFile(options.resume);
@@ -92,8 +93,6 @@ function run(file: string, options: RunOptions): void {
 function start(scenario: Scenario, save: Document | undefined, options: RunOptions): ScenarioRun {
   if (!save || options.resume === undefined) return new ScenarioRun(scenario);
   const resumed = save.load((resume) => new ScenarioRun(scenario, { resume }));
-  // Saving over the save that was resumed is the usual way to go on.
-  requireApart([options.resume], [options.out, options.html]);
   for (const { host_id, job } of resumed.report().hosts)
     if (job === "paused")
       note(`The board job of ${host_id} is paused until a resume_board_job command.`);

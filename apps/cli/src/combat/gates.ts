@@ -14,6 +14,7 @@ import {
 import { gateReport } from "@tickwork/combat-bots/node";
 import { type Document, ProblemError, quote } from "@tickwork/documents";
 import { type Command, Option } from "commander";
+import { requireApart } from "../shell/apart.ts";
 import { addBatchOptions, type BatchOptions, runJob } from "../shell/batches.ts";
 import { isProblemError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
@@ -69,6 +70,7 @@ async function gates(file: string, options: Options): Promise<void> {
   const committed = document.load(loadGatesConfig);
   const config = { ...committed, seed: options.seed ?? committed.seed };
   checkPaths(document, config);
+  requireApart([config.catalog], [options.out, options.html]);
   const catalog = readCatalog(config.catalog);
   const keepsFile = options.check || options.seed !== undefined;
   const target = options.out ?? (keepsFile ? null : requireWritable(config.report));

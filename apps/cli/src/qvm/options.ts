@@ -1,7 +1,6 @@
 import { floatToBits, QVM_LIMITS, type QvmImage } from "@tickwork/qvm-posture";
 import { readQvm } from "@tickwork/qvm-posture/node";
 import { InvalidArgumentError, Option } from "commander";
-import { requireApart } from "../apart.ts";
 import { readingError } from "../shell/files.ts";
 import { wholeNumber } from "../shell/options.ts";
 
@@ -21,8 +20,7 @@ export const MEMORY = new Option(
   "the most memory that the file may ask for (default: 256)",
 ).argParser(wholeNumber(1, QVM_LIMITS.memoryBytesMax >> 20));
 
-export function readImage(file: string, { entry, memory, out }: ImageOptions): Promise<QvmImage> {
-  requireApart([file], [out]);
+export function readImage(file: string, { entry, memory }: ImageOptions): Promise<QvmImage> {
   return readQvm(file, { entry, memoryBytes: memory && memory * 2 ** 20 }).catch((error) => {
     throw readingError(error, file);
   });

@@ -1,8 +1,18 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { usageError } from "./shell/errors.ts";
+import type { Command } from "commander";
+import { usageError } from "./errors.ts";
 
 type Named = readonly (string | undefined)[];
+
+/** Keeps `--out` and `--html` off every other file that a command line names. */
+export function guardOutputs(command: Command): void {
+  const { out, html, ...given } = command.opts();
+  const byOption = command.options
+    .filter(({ flags }) => /<(file|sheet\.csv)>/.test(flags))
+    .map((option) => given[option.attributeName()]);
+  requireApart([...command.args.filter((word) => existsSync(word)), ...byOption], [out, html]);
+}
 
 /** Refuses to write over an input or another output, by whatever path or link it is named. */
 export function requireApart(inputs: Named, outputs: Named): void {

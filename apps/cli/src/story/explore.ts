@@ -3,7 +3,6 @@ import { dirname, join, relative } from "node:path";
 import { formatProblem, writeYaml } from "@tickwork/documents";
 import { type Exploration, explore, LIMITS } from "@tickwork/turn-pipeline";
 import type { Command } from "commander";
-import { requireApart } from "../apart.ts";
 import { addBatchOptions, type BatchOptions, withBatches } from "../shell/batches.ts";
 import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
@@ -43,11 +42,9 @@ export function defineExplore(story: Command): void {
 
 async function run(dir: string, options: Options): Promise<void> {
   const game = openGame(dir);
-  const { runs, turns, seed, scenarios } = options;
-  const { out, html } = options;
+  const { runs, turns, seed, scenarios, out } = options;
   if (out !== undefined && isGameFile(dir, out))
     throw usageError(`${out} is among the game's own files. Name another file.`);
-  requireApart([], [out, html]);
   if (scenarios !== undefined) mkdirSync(scenarios, { recursive: true });
   const found = await withBatches(options, (run) => explore(game, { runs, turns, seed, run }));
   if (options.strict && found.deadEnds.length + found.faults.length > 0) failCheck();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Session, session, toy } from "../../testing/toy.ts";
+import { Session, session, toy } from "../testing/toy.ts";
 
 const coin = `events: [{ id: coin, title: C, when: rand(0.5) }]`;
 const tosses = (it) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, LIGHT, session } from "../../testing/toy.ts";
+import { after, LIGHT, session } from "../testing/toy.ts";
 
 const wild = (access) =>
   `zones: [{ id: wild, name: W, access: { ${access} }, locations: [{ id: wood, name: W }, { id: cave, name: C, access: { discovered_when: always } }] }]`;

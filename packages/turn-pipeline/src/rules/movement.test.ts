@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, ann, codeOf, home, LIGHT, node, session } from "../../testing/toy.ts";
+import { after, ann, codeOf, home, LIGHT, node, session } from "../testing/toy.ts";
 
 const arrival = (it) => [it.state.location, it.result.minutes_passed];
 const travel = (it, location, method, ...with_characters) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, mark, session } from "../../testing/toy.ts";
+import { after, mark, session } from "../testing/toy.ts";
 
 const library = (fields) =>
   `modifiers: { library: [{ id: m, on_enter: [${mark(1)}], on_exit: [${mark(2)}], ${fields} }] }`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, codeOf, goto, mark, node, session } from "../../testing/toy.ts";
+import { after, codeOf, goto, mark, node, session } from "../testing/toy.ts";
 
 const leaving = (more) => node("hub", `on_enter: [${mark(1)}], on_exit: [${mark(3)}], ${more}`);
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, LIGHT, player, session } from "../../testing/toy.ts";
+import { after, LIGHT, player, session } from "../testing/toy.ts";
 
 test("the summary has the contract's shape", () => {
   const dressed = player("clothing: { outfit: suit }, inventory: { items: { apple: 2 } }");

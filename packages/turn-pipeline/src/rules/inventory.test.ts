@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, mark, player } from "../../testing/toy.ts";
+import { after, mark, player } from "../testing/toy.ts";
 
 const effect = (op, item, more = "target: player") =>
   `{ type: inventory_${op}, item: ${item}, ${more} }`;

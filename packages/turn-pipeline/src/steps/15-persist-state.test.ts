@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { playTurn, startGame } from "../../index.ts";
-import { node, session, toy } from "../../testing/toy.ts";
+import { playTurn, startGame } from "../index.ts";
+import { node, session, toy } from "../testing/toy.ts";
 
 test("the host's clock sets the two stamps and nothing else", () => {
   const game = toy();

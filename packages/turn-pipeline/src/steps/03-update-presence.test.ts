@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, ann, node, session } from "../../testing/toy.ts";
+import { after, ann, node, session } from "../testing/toy.ts";
 
 const others = `characters: [{ id: bo, name: Bo, age: 9, gender: x }, { id: cy, name: Cy, age: 9, gender: x }]`;
 

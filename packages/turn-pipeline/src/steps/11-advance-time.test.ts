@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { goto, LIGHT, node, session } from "../../testing/toy.ts";
+import { goto, LIGHT, node, session } from "../testing/toy.ts";
 
 const choice = (cost, effects = LIGHT, more = "") =>
   node("hub", `choices: [{ id: c, prompt: C, ${cost} on_select: [${effects}] }], ${more}`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, ann, LIGHT, session } from "../../testing/toy.ts";
+import { after, ann, LIGHT, session } from "../testing/toy.ts";
 
 const gates = ann(
   `gates: [{ id: chat, when: flags.lit, acceptance: A }, { id: hug, when: gates.ann.chat, refusal: R }]`,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, mark } from "../../testing/toy.ts";
+import { after, mark } from "../testing/toy.ts";
 
 const apply = (id, more = "") =>
   `{ type: apply_modifier, target: player, modifier_id: ${id}, ${more} }`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIGHT, mark, session } from "../../testing/toy.ts";
+import { LIGHT, mark, session } from "../testing/toy.ts";
 
 const events = (...all) => `events: [${all.map((it, i) => `{ id: e${i}, title: E, ${it} }`)}]`;
 const firings = (it, turns) =>

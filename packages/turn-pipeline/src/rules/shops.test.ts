@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, ann, home, player, session } from "../../testing/toy.ts";
+import { after, ann, home, player, session } from "../testing/toy.ts";
 
 const stall = (fields) => `shop: { name: Stall, inventory: { items: { apple: 30 } }, ${fields} }`;
 const shop = (fields = "") =>

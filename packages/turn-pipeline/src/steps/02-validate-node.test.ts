@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, codeOf, goto, session } from "../../testing/toy.ts";
+import { after, codeOf, goto, session } from "../testing/toy.ts";
 
 test("the turn that enters an ending completes, and the next is rejected", () => {
   const it = after(goto("end"));

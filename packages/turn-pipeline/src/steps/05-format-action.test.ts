@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { home, node, player, session } from "../../testing/toy.ts";
+import { home, node, player, session } from "../testing/toy.ts";
 
 const shop = home(
   "{ id: hall, name: Hall, connections: [{ to: yard, direction: n }], shop: { name: S, inventory: { items: { apple: 5 } } } }, { id: yard, name: Yard }",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, change, codeOf, LIGHT, mark, problemsOf } from "../../testing/toy.ts";
+import { after, change, codeOf, LIGHT, mark, problemsOf } from "../testing/toy.ts";
 
 const energy = (it) => it.you.meters.energy;
 const trust = (op, value, more = "") =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { home, LIGHT, node, session } from "../../testing/toy.ts";
+import { home, LIGHT, node, session } from "../testing/toy.ts";
 
 const choice = (id, more = "") =>
   `{ id: ${id}, prompt: ${id.toUpperCase()}, on_select: [${LIGHT}], ${more} }`;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { surroundingsOf } from "../../index.ts";
-import { after, mark, player, session } from "../../testing/toy.ts";
+import { surroundingsOf } from "../index.ts";
+import { after, mark, player, session } from "../testing/toy.ts";
 
 const owner = player("inventory: { clothing: { coat: 1, shirt: 1, vest: 1 } }");
 const on = (type, item, more = "") => `{ type: ${type}, target: player, item: ${item}, ${more} }`;

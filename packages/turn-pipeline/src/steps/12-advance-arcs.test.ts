@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mark, session } from "../../testing/toy.ts";
+import { mark, session } from "../testing/toy.ts";
 
 const arc = (stages, more = "") =>
   `arcs: [{ id: a, title: A, ${more} stages: [${stages.map((it, i) => `{ id: s${i}, title: S, ${it} }`)}] }]`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { codeOf, mark, node, player, problemsOf, session } from "../../testing/toy.ts";
+import { codeOf, mark, node, player, problemsOf, session } from "../testing/toy.ts";
 
 const owner = player("inventory: { items: { apple: 2 }, outfits: { suit: 1 } }");
 const apple = (fields) => `items: [{ id: apple, name: Apple, ${fields} }]`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { after, codeOf, mark } from "../../testing/toy.ts";
+import { after, codeOf, mark } from "../testing/toy.ts";
 
 const pass = (minutes) => `{ type: advance_time, minutes: ${minutes - 5} }`;
 const timeOf = (it) => it.result.state_summary.time;
