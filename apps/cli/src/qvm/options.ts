@@ -7,7 +7,6 @@ import { wholeNumber } from "../shell/options.ts";
 export interface ImageOptions {
   readonly entry?: string;
   readonly memory?: number;
-  readonly out?: string;
 }
 
 export const FILE_HELP = "a .qvm file, or a .pk3 that holds one";
