@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startPostgres } from "../../../packages/combat-ratings/src/testing/server.ts";
 import { GROUPS } from "../../cli/src/groups.ts";
 import { bin, must, npmInstall, ROOT, scratch, tickwork } from "./testing/programs.ts";
 
@@ -21,12 +22,15 @@ const COMMANDS = [
   "story explore examples/story/kite_fair --runs 10",
   "circuit run examples/circuit/airlock.yaml",
   "combat gates examples/combat/gates.json",
-  "combat ladder",
   "posture probes",
   "qvm run examples/qvm/opcodes.qvm",
   "schema combat-gates",
   "worker --help",
 ].map((command) => command.split(" "));
+
+const PLAY = "combat play --catalog examples/combat/catalog.json --auto --json --database".split(
+  " ",
+);
 
 test("a command of every group is tried", () => {
   expect(new Set(COMMANDS.map(([group]) => group))).toEqual(
@@ -47,6 +51,13 @@ test.each(Object.keys(SOURCES))(
       expect(installed, args.join(" ")).toBe(stdout);
     }
     expect(existsSync(join(cwd, "odds.html"))).toBe(true);
+    // A ticket is drawn at random, so a rated match cannot be compared.
+    const postgres = await startPostgres();
+    onTestFinished(postgres.close);
+    for (const database of ["store", await postgres.create()]) {
+      const played = await must(cwd, join(cwd, "node_modules/.bin/tickwork"), ...PLAY, database);
+      expect(JSON.parse(played).ok.record.status).toBe("verified");
+    }
   },
   900_000,
 );
