@@ -29,7 +29,7 @@ export const loadoutOption = (flag: string, whose: string): Option =>
     `${whose} 3 species or 8 cards, with commas, or a snapshot file (default: drawn by lot)`,
   );
 
-export function addCareOptions(command: Command): Command {
+function addCareOptions(command: Command): Command {
   return command
     .option("--trust <ppm>", "the trust of pets not given in a file", wholeNumber(0, 1e6), 1e6)
     .option("--soul <n>", "their soul", wholeNumber(Number.MIN_SAFE_INTEGER), 100);

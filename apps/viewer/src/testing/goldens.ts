@@ -77,7 +77,7 @@ export async function digestsOf(files) {
   }
   keep(
     "combat gates",
-    playGates(catalog, { ...read("combat/gates.json"), teams: 6, matches_per_pair: 2 }),
+    playGates(catalog, { ...read("combat/gates.json"), teams: 6, decks: 12, matches_per_pair: 2 }),
   );
   keep(
     "combat ratings",

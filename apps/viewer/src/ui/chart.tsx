@@ -22,7 +22,7 @@ use([
 ]);
 
 /** Okabe and Ito's colours, which stay apart for colour-blind readers. */
-export const COLOURS = ["#2b83c6", "#e06c1f", "#109e73", "#c86aa4", "#c79a00", "#8a8f9c"];
+const COLOURS = ["#2b83c6", "#e06c1f", "#109e73", "#c86aa4", "#c79a00", "#8a8f9c"];
 const DASHES: ("solid" | number[])[] = ["solid", [7, 4], [2, 3], [10, 3, 2, 3], [14, 5], [4, 7]];
 
 /** The nth line of a chart, told from the others by its dashes as well as its colour. */

@@ -8,7 +8,7 @@ import type { GatesConfig } from "./config.ts";
 import { binomial, combinations, pairCount, sample } from "./loadouts.ts";
 
 /** The most loadouts in a run. The Nash proof needs their whole matrix. */
-export const LOADOUTS_MAX = 2500;
+const LOADOUTS_MAX = 2500;
 
 /** Nominal cost of a match on one core. Fixed, so that a config is judged alike everywhere. */
 const MATCH_SECONDS = { duel: 2e-5, lane: 1e-3 };

@@ -33,7 +33,7 @@ function programOf(margins: Matrix): string {
 }
 
 /** HiGHS's equilibrium, made exact. It may still be wrong. */
-export function propose(highs: Highs, margins: Matrix): bigint[] {
+function propose(highs: Highs, margins: Matrix): bigint[] {
   const { Status, Columns } = highs.solve(programOf(margins), { output_flag: false });
   const guess = margins.map((_, i) => (Status === "Optimal" ? (Columns[`p${i}`].Primal ?? 0) : 0));
   return sharpen(margins, guess);

@@ -12,7 +12,7 @@ import { type Entrant, exchange, freshPet, gain, type Pet } from "./exchange.ts"
 import type { DuelReason, DuelRecorder } from "./recorder.ts";
 import { type Deed, FORFEIT, REST, type Stance } from "./species.ts";
 
-export const ROUNDS = 100;
+const ROUNDS = 100;
 export const TEAM_SIZE = 3;
 /** The choice of a side whose list has run out. */
 export const NO_CHOICE = -2;

@@ -7,7 +7,7 @@ const CLOCK =
   /(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:([+-])(\d\d):?(\d\d))?/i;
 
 /** A moment in seconds, with the day read before the month and then after it. NaN if it cannot be. */
-export function readMoment(cell: string): [number, number] {
+function readMoment(cell: string): [number, number] {
   const plain = Number(cell.replace(",", "."));
   if (cell !== "" && Number.isFinite(plain)) return [plain, plain];
   const [

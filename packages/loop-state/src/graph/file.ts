@@ -15,7 +15,7 @@ export const SCHEMAS = {
   3: "loop-state/graph",
 } as const;
 
-export const ELEMENTS_MAX = 200_000;
+const ELEMENTS_MAX = 200_000;
 
 const LATER_FEATURES = [
   "resource kinds",

@@ -3,7 +3,7 @@ import { splitReference } from "../expression/tokens.ts";
 import { createFormula } from "./formulas.ts";
 import type { Actor, Flow, Model, Node, Pool } from "./plan.ts";
 
-export const DICE_MAX = 10_000;
+const DICE_MAX = 10_000;
 
 const N = String.raw`(\d+(?:\.\d+)?)`;
 const NUMBER = new RegExp(`^${N}$`);

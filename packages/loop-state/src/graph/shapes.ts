@@ -12,7 +12,7 @@ export interface ShapeFault {
 export const suppliersOf = (node: Actor): Actor[] =>
   unique(node.inputs.map((edge) => edge.from).filter(isRelay));
 
-export const successorsOf = (node: Actor): Actor[] =>
+const successorsOf = (node: Actor): Actor[] =>
   unique(node.outputs.map((edge) => edge.to).filter(isRelay));
 
 /** The wirings for which the rules of a step have no answer. */

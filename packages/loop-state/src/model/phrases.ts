@@ -8,7 +8,7 @@ import type { StateEdge } from "../graph/plan.ts";
 export type Phrase<Value> = { value: Value } | { fault: string };
 
 /** Flows and state edges have no exponents. */
-export function plainNumber(value: number): string {
+function plainNumber(value: number): string {
   const [, sign, first, rest = "", power] =
     /^(-?)(\d)(?:\.(\d+))?e([-+]\d+)$/.exec(String(value)) ?? [];
   if (power === undefined) return String(value);

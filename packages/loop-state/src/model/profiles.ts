@@ -19,7 +19,7 @@ export interface Profile {
   readonly values: Readonly<Record<string, number>>;
 }
 
-export const PROFILES_MAX = 100;
+const PROFILES_MAX = 100;
 
 /** Finds a Parameter or Pool by its id or label, however it is spaced or capitalised. */
 class Names {
