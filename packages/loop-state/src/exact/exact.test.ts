@@ -48,6 +48,22 @@ test("a thousand coin tosses are binomial, down to extremes too unlikely for a d
   expect(heads.distribution[1][1] / (1000 * 0.1 * 0.9 ** 999)).toBeCloseTo(1, 10);
 });
 
+const twoSpenders = (second) =>
+  modelOf(`
+pools: { coins: 1000, mood: 0, spent: 0 }
+gates: [a, b]
+flows: { coins -> a: 1, coins -> b: 1, a -> spent: 1, b -> spent: 1 }
+state: { mood -> a: while < 1, mood -> b: while ${second} }`);
+
+test("a Pool that two opposite tests take turns on cannot run dry, so it adds no states", () => {
+  const spent = (second, budget) =>
+    exactMetric(twoSpenders(second), "mean(spent)", { steps: 1000, budget }).value;
+  expect(spent(">= 1", 100)).toBe(1000);
+  // Both of these hold, so the coins are gone after 500 steps.
+  expect(spent("<= 1")).toBe(1000);
+  expect(spent(">= 0")).toBe(1000);
+});
+
 test("dice are enumerated by their sum, and fractions need no dense list", () => {
   const sum = (flow) =>
     exact(modelOf(`{ pools: [p], sources: [s], flows: { s -> p: ${flow} } }`), {

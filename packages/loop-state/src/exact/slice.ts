@@ -1,10 +1,11 @@
 // The part of a graph that can influence one observation. The rest only multiplies states.
 import { groupBy, reachable } from "../collections.ts";
-import { readsStep, referencesOf } from "../expression/syntax.ts";
+import { type Comparison, readsStep, referencesOf } from "../expression/syntax.ts";
 import { asObject } from "../graph/file.ts";
 import { isFault, withDependencies } from "../graph/formulas.ts";
 import { type Graph, loadGraph } from "../graph/load.ts";
 import {
+  type Activator,
   type Actor,
   awaitsTrigger,
   type Edge,
@@ -165,5 +166,32 @@ function mostTaken(takes: readonly Edge[], { parameterValues }: Graph): number {
         ? flow.count * flow.sides
         : Infinity;
   };
-  return takes.reduce((sum, edge) => sum + most(edge), 0);
+  const total = (edges: readonly Edge[]): number =>
+    edges.reduce((sum, edge) => sum + most(edge), 0);
+  const activatorsOf = ({ to }: Edge): Activator[] => (to as Actor).activators;
+  // A test and its opposite never hold together, as with a roll and the pity that replaces it.
+  const [test] = takes.flatMap(activatorsOf);
+  if (!test || total(takes) === Infinity) return total(takes);
+  const without = (comparison: Comparison): number =>
+    total(takes.filter((edge) => !activatorsOf(edge).some((own) => isTest(own, test, comparison))));
+  return Math.max(without(test.comparison), without(OPPOSITE[test.comparison]));
+}
+
+const OPPOSITE: Record<Comparison, Comparison> = {
+  "<": ">=",
+  ">=": "<",
+  ">": "<=",
+  "<=": ">",
+  "==": "!=",
+  "!=": "==",
+};
+
+/** Whether `own` compares the same two things as `other`, in this way. */
+function isTest(own: Activator, other: Activator, comparison: Comparison): boolean {
+  return (
+    own.comparison === comparison &&
+    own.from === other.from &&
+    own.threshold?.parameter === other.threshold?.parameter &&
+    own.threshold?.offset === other.threshold?.offset
+  );
 }
