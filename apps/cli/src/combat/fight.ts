@@ -1,5 +1,4 @@
 // A person's side of a duel, from a terminal or from piped lines.
-import { createInterface } from "node:readline";
 import { botDraws, duelBot } from "@tickwork/combat-bots";
 import {
   accountOf,
@@ -16,6 +15,7 @@ import { defendingLevel, type Ticket } from "@tickwork/combat-ratings";
 import { didYouMean, quote } from "@tickwork/documents";
 import { Interrupted } from "../shell/exit.ts";
 import { note } from "../shell/output.ts";
+import { Terminal } from "../shell/terminal.ts";
 import { bar, dim, type Line, table } from "../shell/text.ts";
 import { passageLines } from "./account.ts";
 import { namesOf } from "./settlement.ts";
@@ -76,27 +76,15 @@ export async function fight(
   const names = namesOf(ticket);
   const events: DuelEvent[] = [];
 
-  const isLive = process.stdin.isTTY === true;
-  const terminal = createInterface({
-    input: process.stdin,
-    output: isLive ? screen.stream : undefined,
-    crlfDelay: Infinity,
-  });
-  let isInterrupted = false;
-  terminal.on("SIGINT", () => {
-    isInterrupted = true;
-    terminal.close();
-  });
-  const lines = terminal[Symbol.asyncIterator]();
+  const terminal = new Terminal(screen.stream);
   async function ask(): Promise<DuelAction | null> {
     for (;;) {
-      if (isLive) terminal.prompt();
-      const { done, value } = await lines.next();
-      if (isInterrupted) throw new Interrupted();
-      if (done) return null;
-      const line = value.trim();
-      if (line === "" || line.startsWith("#")) continue;
-      if (!isLive) screen.show([dim(`> ${line}`)]);
+      terminal.prompt();
+      const line = await terminal.next();
+      if (terminal.isInterrupted) throw new Interrupted();
+      if (line === null) return null;
+      if (line === "") continue;
+      if (!terminal.isLive) screen.show([dim(`> ${line}`)]);
       const action = actionOf(line, duel.view(0).own.active);
       if (typeof action !== "string") return action;
       note(action);
@@ -118,6 +106,5 @@ export async function fight(
     return duel.log();
   } finally {
     terminal.close();
-    process.stdin.destroy();
   }
 }

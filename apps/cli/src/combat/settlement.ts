@@ -2,13 +2,11 @@
 import { defendingLevel, type MatchRecord, type Ticket } from "@tickwork/combat-ratings";
 import type { RatingChange, Settlement } from "@tickwork/combat-ratings/postgres";
 import { note } from "../shell/output.ts";
-import { bold, count, type Line, number } from "../shell/text.ts";
+import { bold, count, type Line, number, signed } from "../shell/text.ts";
 import { idsOf } from "./loadouts.ts";
 
 export const timeOf = (epochMs: number): string =>
   new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");
-
-const signed = (value: number): string => `${value > 0 ? "+" : ""}${value}`;
 
 const botName = (level: number): string => `level ${level} bot`;
 

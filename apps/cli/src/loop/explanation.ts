@@ -1,9 +1,5 @@
 import type { Explanation } from "@tickwork/loop-state";
-import { bold, type Cell, type Line, number, table } from "../shell/text.ts";
-
-export function signed(value: number): string {
-  return (value > 0 ? "+" : "") + number(value);
-}
+import { bold, type Cell, type Line, number, signed, table } from "../shell/text.ts";
 
 export function explanationLines(account: Explanation): Line[] {
   if (account.kind === "actor") {

@@ -4,8 +4,8 @@ import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example, SEED, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
-import { bold, type Cell, type Line, number, table } from "../shell/text.ts";
-import { explanationLines, signed } from "./explanation.ts";
+import { bold, type Cell, type Line, number, signed, table } from "../shell/text.ts";
+import { explanationLines } from "./explanation.ts";
 import { Model, titlesOf } from "./model.ts";
 import { addModelOptions, type ModelOptions, STEPS, TRACK, trackedIds } from "./options.ts";
 

@@ -36,6 +36,10 @@ export function number(value: number, digits = 6): string {
   return String(rounded).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
+export function signed(value: number, digits?: number): string {
+  return (value > 0 ? "+" : "") + number(value, digits);
+}
+
 /** Never rounds to 0% or 100% what is not. */
 export function percent(fraction: number, decimals = 2): string {
   const text = (100 * fraction).toFixed(decimals);

@@ -1,10 +1,10 @@
-import { createInterface } from "node:readline";
 import { setImmediate } from "node:timers/promises";
 import type { Command } from "commander";
 import { Interrupted } from "../../shell/exit.ts";
 import { requireWritable } from "../../shell/files.ts";
 import { example, JSON_OUTPUT, SEED, STRICT } from "../../shell/options.ts";
 import { present } from "../../shell/output.ts";
+import { Terminal } from "../../shell/terminal.ts";
 import { dim } from "../../shell/text.ts";
 import { GAME, openGame } from "../games.ts";
 import { addModelOptions, type ModelFlags, modelsOf } from "./models.ts";
@@ -61,42 +61,30 @@ async function play(dir: string, options: Options): Promise<void> {
   const page = new Page(options.json === true);
   const sitting = new Sitting(game, playthrough, page, { ...options, models, isLive });
 
-  const terminal = createInterface({
-    input: process.stdin,
-    output: isLive ? (options.json ? process.stderr : process.stdout) : undefined,
-    crlfDelay: Infinity,
-  });
-  let isInterrupted = false;
-  terminal.on("SIGINT", () => {
-    if (sitting.cancelTurn()) return;
-    isInterrupted = true;
-    terminal.close();
-  });
-  const lines = terminal[Symbol.asyncIterator]();
+  const output = options.json ? process.stderr : process.stdout;
+  const terminal = new Terminal(output, () => sitting.cancelTurn());
   // A reader that closes the pipe ends the process at once, with no `finally`.
   const keep = (): void => playthrough.keep();
   process.on("exit", keep);
   try {
     await sitting.open();
     for (let goesOn = true; goesOn; ) {
-      const coming = lines.next();
+      const coming = terminal.next();
       // Saving only when no line is waiting keeps a long script from writing a file for each.
-      if (!(await Promise.race([coming, setImmediate()])) || models) keep();
-      if (isLive) terminal.prompt();
-      const { done, value } = await coming;
-      if (done) break;
-      const line = value.trim();
-      if (line === "" || line.startsWith("#")) continue;
+      if ((await Promise.race([coming, setImmediate()])) === undefined || models) keep();
+      terminal.prompt();
+      const line = await coming;
+      if (line === null) break;
+      if (line === "") continue;
       if (!isLive) page.show([dim(`> ${line}`)]);
       goesOn = await sitting.obey(line);
     }
   } finally {
     process.off("exit", keep);
     terminal.close();
-    process.stdin.destroy();
     keep();
   }
   if (save !== false) page.show(["", dim(`To go on later, play again with the save ${save}.`)]);
   present(options, { json: () => sitting.record(), text: () => [] });
-  if (isInterrupted) throw new Interrupted();
+  if (terminal.isInterrupted) throw new Interrupted();
 }

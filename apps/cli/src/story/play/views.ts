@@ -1,5 +1,5 @@
 import type { Choice, HiddenChoice, StateSummary, Surroundings } from "@tickwork/turn-pipeline";
-import { bold, dim, type Line, number, table } from "../../shell/text.ts";
+import { bold, dim, type Line, number, signed, table } from "../../shell/text.ts";
 
 type Meter = StateSummary["meters"][string][string];
 
@@ -53,7 +53,6 @@ export interface Snapshot {
 /** What a turn changed that the player can see. */
 export function changeLines(before: Snapshot, { summary, here }: Snapshot): Line[] {
   const changes: string[] = [];
-  const signed = (change: number): string => `${change > 0 ? "+" : ""}${number(change, 4)}`;
   for (const { id: who, name } of new Map(
     [...before.here.people, ...here.people].map((it) => [it.id, it]),
   ).values()) {
@@ -61,14 +60,15 @@ export function changeLines(before: Snapshot, { summary, here }: Snapshot): Line
     for (const [id, { value }] of Object.entries(summary.meters[who])) {
       const change = value - (old.get(id)?.value ?? value);
       if (change !== 0)
-        changes.push(`${who === "player" ? "" : `${name}'s `}${id} ${signed(change)}`);
+        changes.push(`${who === "player" ? "" : `${name}'s `}${id} ${signed(change, 4)}`);
     }
   }
   const counts = new Map<string, number>();
   for (const { name, count } of here.carried) counts.set(name, (counts.get(name) ?? 0) + count);
   for (const { name, count } of before.here.carried)
     counts.set(name, (counts.get(name) ?? 0) - count);
-  for (const [name, change] of counts) if (change !== 0) changes.push(`${name} ${signed(change)}`);
+  for (const [name, change] of counts)
+    if (change !== 0) changes.push(`${name} ${signed(change, 4)}`);
   const [had, has] = [before.summary, summary].map(({ modifiers }) => modifiers.player ?? []);
   changes.push(...has.filter((id) => !had.includes(id)).map((id) => `now ${id}`));
   changes.push(...had.filter((id) => !has.includes(id)).map((id) => `no longer ${id}`));
