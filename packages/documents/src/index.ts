@@ -15,12 +15,16 @@ export {
   ProblemError,
   quote,
 } from "./problem.ts";
+export { type DecimalMark, isNumberCell, numberReader } from "./sheet/numbers.ts";
+export { separatorOf } from "./sheet/separator.ts";
 export {
-  type DecimalMark,
+  type Cell,
+  cellAt,
   foldName,
-  isNumberCell,
-  numberReader,
   type Row,
-  separatorOf,
-} from "./sheet.ts";
+  SHEET_LIMITS,
+  type Sheet,
+  splitSheetName,
+} from "./sheet/sheet.ts";
+export { type Table, tableOf } from "./sheet/table.ts";
 export { didYouMean, nearest } from "./suggest.ts";

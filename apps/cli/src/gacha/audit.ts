@@ -67,7 +67,7 @@ async function audit(bannerFile: string, file: string, options: Options): Promis
   const log = new PullLog(banner, { columns: options.column, order: options.order });
   const spool = new Spool();
   try {
-    await streamSheet(file, (row) => {
+    streamSheet(file, (row) => {
       const pull = log.read(row);
       if (pull) spool.add(pull);
     });

@@ -10,7 +10,7 @@ import { failCheck } from "../shell/exit.ts";
 import { readText } from "../shell/files.ts";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { csvOf, present, presentText } from "../shell/output.ts";
-import { readSheet } from "../shell/sheets.ts";
+import { readSheetFile } from "../shell/sheets.ts";
 import { addBannerOptions, type BannerOptions, readBanner } from "./options.ts";
 
 interface Options extends BannerOptions {
@@ -39,7 +39,7 @@ function publish(file: string, options: Options): void {
 }
 
 function check(disclosure: Disclosure, file: string, options: Options): void {
-  const published = options.csv || isSheet(file) ? readSheet(file) : readText(file);
+  const published = options.csv || isSheet(file) ? readSheetFile(file).rows : readText(file);
   const { missing, wrong } = compareDisclosure(disclosure, published);
   const isStale = missing.length + wrong.length > 0;
   if (isStale) failCheck();

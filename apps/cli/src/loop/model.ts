@@ -30,7 +30,7 @@ import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { readDocumentFile } from "../shell/files.ts";
 import { note } from "../shell/output.ts";
 import { writePage } from "../shell/page.ts";
-import { readSheet } from "../shell/sheets.ts";
+import { readSheetFile } from "../shell/sheets.ts";
 import { shellWord } from "../shell/text.ts";
 import { DEFAULTS, type SamplingOptions } from "./options.ts";
 
@@ -188,7 +188,8 @@ export class Model {
 
 function sheetProfiles(graph: Graph, file: string, { decimalMark }: SamplingOptions): Profile[] {
   try {
-    return profilesFromSheet(graph, readSheet(file), { decimalMark });
+    const { rows, separator } = readSheetFile(file);
+    return profilesFromSheet(graph, rows, { decimalMark, separator });
   } catch (error) {
     if (!isProblemError(error)) throw error;
     const withFlag = (message: string): string =>

@@ -27,24 +27,40 @@ export function readingError(error: unknown, file: string): unknown {
   return message ? new ProblemError({ code: "unreadable", message, file }) : error;
 }
 
-/** Reads no more than the limit, even from a pipe or device whose size is unknown. */
-export function readBytes(file: string, limit: number = DOCUMENT_LIMITS.size): Buffer {
-  const bytes = Buffer.allocUnsafeSlow(limit + 1);
-  let size = 0;
+/** A file's bytes, a piece at a time. Every file that a command reads is opened here. */
+export function* readPieces(file: string): Generator<Buffer> {
+  let descriptor: number | undefined;
   try {
-    const descriptor = openSync(file, "r");
-    for (let got = 1; got > 0 && size <= limit; size += got)
-      got = readSync(descriptor, bytes, size, bytes.length - size, null);
-    closeSync(descriptor);
+    descriptor = openSync(file, "r");
+    for (;;) {
+      const piece = Buffer.allocUnsafe(1 << 16);
+      const size = readSync(descriptor, piece);
+      if (size === 0) return;
+      yield piece.subarray(0, size);
+    }
   } catch (error) {
     throw readingError(error, file);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
-  if (size <= limit) return Buffer.from(bytes.subarray(0, size));
-  throw new ProblemError({
-    code: "too-large",
-    message: `The file is over the limit of ${limit >> 20} MiB.`,
-    file,
-  });
+}
+
+/** Reads no more than the limit, even from a pipe or device whose size is unknown. */
+export function readBytes(file: string, limit: number = DOCUMENT_LIMITS.size): Buffer {
+  return joinPieces(readPieces(file), file, limit);
+}
+
+function joinPieces(pieces: Iterable<Buffer>, file: string, limit: number): Buffer {
+  const all: Buffer[] = [];
+  let size = 0;
+  for (const piece of pieces) {
+    all.push(piece);
+    size += piece.length;
+    if (size <= limit) continue;
+    const message = `The file is over the limit of ${limit >> 20} MiB.`;
+    throw new ProblemError({ code: "too-large", message, file });
+  }
+  return Buffer.concat(all);
 }
 
 export function readText(file: string, limit?: number): string {

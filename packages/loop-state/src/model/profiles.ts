@@ -1,4 +1,6 @@
 import {
+  type Cell,
+  cellAt,
   type DecimalMark,
   didYouMean,
   foldName,
@@ -20,11 +22,14 @@ export interface Profile {
 }
 
 const PROFILES_MAX = 100;
+/** Looking for the nearest name is slow, and nobody reads more hints than this. */
+const HINTS_MAX = 50;
 
 /** Finds a Parameter or Pool by its id or label, however it is spaced or capitalised. */
 class Names {
   private readonly ids: string[];
   private readonly folded: Map<string, { id: string }[]>;
+  private hints = 0;
 
   constructor({ parameters, pools }: Graph) {
     const nodes = [...parameters, ...pools];
@@ -41,19 +46,21 @@ class Names {
   }
 
   unknown(name: string): Problem {
+    const hint = this.hints++ < HINTS_MAX ? didYouMean(name, this.ids) : "";
     return {
       code: "unknown-name",
-      message: `There is no single Parameter or Pool ${quote(name)}.${didYouMean(name, this.ids)}`,
+      message: `There is no single Parameter or Pool ${quote(name)}.${hint}`,
     };
   }
 }
 
+function requireFew(profiles: number): void {
+  if (profiles <= PROFILES_MAX) return;
+  const message = `${profiles} profiles are over the limit of ${PROFILES_MAX}.`;
+  throw new ProblemError({ code: "too-large", message });
+}
+
 function settle(profiles: Profile[], problems: Problem[]): Profile[] {
-  if (profiles.length > PROFILES_MAX)
-    problems.push({
-      code: "too-large",
-      message: `${profiles.length} profiles are over the limit of ${PROFILES_MAX}.`,
-    });
   if (problems.length > 0) throw new ProblemError(problems);
   return profiles;
 }
@@ -71,7 +78,9 @@ export function profilesOf(graph: Graph): Profile[] {
       });
     return Object.entries(asObject(value));
   };
-  const profiles = entriesAt(graph.document.profiles, ["profiles"]).map(([name, given]) => {
+  const entries = entriesAt(graph.document.profiles, ["profiles"]);
+  requireFew(entries.length);
+  const profiles = entries.map(([name, given]) => {
     const values = entriesAt(given, ["profiles", name]).map(([key, value]) => {
       const path = ["profiles", name, key];
       const id = names.find(key);
@@ -89,19 +98,26 @@ export function profilesOf(graph: Graph): Profile[] {
   return settle(profiles, problems);
 }
 
-interface Cell {
-  readonly text: string;
-  readonly line: number;
+/** What people call a row or column that explains the values, and holds none. */
+const NOTES =
+  /^(notes?|comments?|descriptions?|units?|remarks?|category|group|section|type|label|source|notiz(en)?|bemerkung(en)?|kommentar|einheit|commentaires?|notas?|备注|備考|メモ):?$/i;
+const CORNER = /^(param(eter)?s?|names?|keys?|variables?|settings?|profiles?|players?)$/i;
+const ROW_NUMBERS = /^(|#|no\.?|nr\.?|id|row|index)$/i;
+
+interface SheetOptions {
+  readonly decimalMark?: DecimalMark;
+  /** The CSV file's, which helps to tell its decimal mark. */
+  readonly separator?: string;
 }
 
 /**
  * Profiles from a sheet that has Parameters down the side and profiles across, or the other way
- * round. An empty cell keeps the model's value. Titles, and columns of notes, are passed over.
+ * round. An empty cell keeps the model's value. Only titles, units and notes are passed over.
  */
 export function profilesFromSheet(
   graph: Graph,
   rows: readonly Row[],
-  { decimalMark }: { decimalMark?: DecimalMark } = {},
+  options: SheetOptions = {},
 ): Profile[] {
   const names = new Names(graph);
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
@@ -110,9 +126,7 @@ export function profilesFromSheet(
       code: "too-large",
       message: "The sheet is over the limit of a million cells.",
     });
-  const across = rows.map(({ line, cells }) =>
-    Array.from({ length: width }, (_, i): Cell => ({ text: cells[i] ?? "", line })),
-  );
+  const across = rows.map((row) => Array.from({ length: width }, (_, i) => cellAt(row, i)));
   const down = Array.from({ length: width }, (_, i) => across.map((row) => row[i]));
   const known = (cells: Cell[]): number =>
     cells.filter(({ text }) => names.find(text) !== undefined).length;
@@ -130,95 +144,123 @@ export function profilesFromSheet(
     });
   }
   // A lone name is a column's heading if numbers stand under it and none beside it.
-  const hasNumber = (cells: Cell[]): boolean => cells.some(({ text }) => isNumberCell(text));
   const isSideways =
     row.count === column.count
-      ? hasNumber(down[column.at]) && !hasNumber(across[row.at])
+      ? down[column.at].some(isNumberCell) && !across[row.at].some(isNumberCell)
       : row.count > column.count;
-  if (isSideways) {
-    const records = down.map((cells) => cells.slice(row.at));
-    return readGrid(records, 0, names, decimalMark);
-  }
-  // Numbers left of the names are row numbers, unless none stand to their right.
-  if (across.some((cells) => hasNumber(cells.slice(column.at + 1))))
-    return readGrid(across, column.at, names, decimalMark);
-  const namesFirst = across.map((cells) => [cells[column.at], ...cells.toSpliced(column.at, 1)]);
-  return readGrid(namesFirst, 0, names, decimalMark);
+  const records = isSideways
+    ? down.map((cells) => ({ name: cells[row.at], cells: cells.slice(row.at + 1) }))
+    : across.map((cells) => ({ name: cells[column.at], cells: cells.toSpliced(column.at, 1) }));
+  return readRecords(records, names, options);
 }
 
-/** Reads a grid whose records each hold a name at `nameAt`, and then a value for each profile. */
-function readGrid(
-  grid: Cell[][],
-  nameAt: number,
-  names: Names,
-  decimalMark?: DecimalMark,
-): Profile[] {
-  const hasNumbers = (record: Cell[]): boolean =>
-    record.slice(nameAt + 1).some(({ text }) => isNumberCell(text));
-  const first = grid.findIndex((record) => names.find(record[nameAt].text) !== undefined);
-  const isHeader = (record: Cell[]): boolean =>
-    record.slice(nameAt + 1).some(({ text }) => text !== "");
-  const above = grid.slice(0, first);
-  const plain = above.findLastIndex((record) => isHeader(record) && !hasNumbers(record));
-  const headerAt = plain >= 0 ? plain : above.findLastIndex(isHeader);
-  if (headerAt < 0)
-    throw new ProblemError({
-      code: "bad-sheet",
-      message: "The sheet needs a heading that names each profile.",
-      line: grid[first][nameAt].line,
-    });
+/** A row, or a column of a sheet that lies sideways: a name, and a cell for each profile. */
+interface SheetRecord {
+  readonly name: Cell;
+  readonly cells: readonly Cell[];
+}
+
+const isFilled = ({ text }: Cell): boolean => text !== "";
+
+function problemAt({ line, column }: Cell, code: string, message: string): Problem {
+  return { code, message, line, column };
+}
+
+/** Which of the records above the first Parameter names the profiles. */
+function headerAmong(above: readonly SheetRecord[], first: SheetRecord): SheetRecord {
+  const valued = first.cells.flatMap((cell, at) => (isNumberCell(cell) ? [at] : []));
+  let candidates = above.filter(
+    ({ name, cells }) => cells.some(isFilled) && !NOTES.test(name.text),
+  );
+  const signs: ((record: SheetRecord) => boolean)[] = [
+    ({ name }) => CORNER.test(name.text),
+    ({ cells }) => !cells.some(isNumberCell),
+    ({ cells }) => valued.every((at) => isFilled(cells[at])),
+    ({ name }) => isFilled(name),
+  ];
+  for (const sign of signs) if (candidates.some(sign)) candidates = candidates.filter(sign);
+  if (candidates.length === 1) return candidates[0];
+  const [one, other] = candidates.map(({ cells }) => quote(cells.find(isFilled)?.text));
+  const message = one
+    ? `Either ${one} or ${other} could name a profile. Write "Parameter" beside the profiles' names.`
+    : "The sheet needs a heading that names each profile.";
+  throw new ProblemError(problemAt(first.name, "bad-sheet", message));
+}
+
+function holdsNoValues(heading: Cell, cells: readonly Cell[]): boolean {
+  const filled = cells.filter(isFilled);
+  if (NOTES.test(heading.text)) return filled.length === 0 || !filled.every(isNumberCell);
+  if (!isFilled(heading) && !filled.some(({ text }) => /\d/.test(text) || isNumberCell(text)))
+    return true;
+  const start = Number(filled[0]?.text);
+  const counts = start <= 1 && filled.every(({ text }, i) => text === String(start + i));
+  return counts && ROW_NUMBERS.test(heading.text) && (isFilled(heading) || heading.column === 1);
+}
+
+function readRecords(all: readonly SheetRecord[], names: Names, options: SheetOptions): Profile[] {
+  const first = all.findIndex(({ name }) => names.find(name.text) !== undefined);
+  const header = headerAmong(all.slice(0, first), all[first]);
+  const start = all.indexOf(header) + 1;
+  const records = all
+    .slice(start)
+    .map((record) => ({ ...record, id: names.find(record.name.text) }));
+  const named = records.filter(({ id }) => id !== undefined);
+  const columns = header.cells.flatMap((heading, at) =>
+    holdsNoValues(
+      heading,
+      named.map(({ cells }) => cells[at]),
+    )
+      ? []
+      : [{ heading, at }],
+  );
+  requireFew(columns.length);
 
   const problems: Problem[] = [];
-  const complain = (code: string, message: string, { line }: Cell): number =>
-    problems.push({ code, message, line });
-  const seen = new Set<string>();
-  const records = grid.slice(headerAt + 1).flatMap((record) => {
-    const cell = record[nameAt];
-    const id = names.find(cell.text);
-    if (id === undefined && hasNumbers(record))
-      problems.push({ ...names.unknown(cell.text), line: cell.line });
-    if (id === undefined) return [];
-    if (seen.has(id)) complain("bad-sheet", `${quote(id)} is given twice.`, cell);
+  const seen = new Set<string | undefined>();
+  records.forEach(({ name, cells, id }, i) => {
+    if (id !== undefined && seen.has(id))
+      problems.push(problemAt(name, "bad-sheet", `${quote(id)} is given twice.`));
     seen.add(id);
-    return [{ id, record }];
+    const values = columns.map(({ at }) => cells[at]).filter(isFilled);
+    if (id !== undefined || values.length === 0) return;
+    const explains = NOTES.test(name.text) || (!isFilled(name) && start + i < first);
+    const repeatsHeader = columns.every(({ heading, at }) => cells[at].text === heading.text);
+    if (repeatsHeader || (explains && !values.some(isNumberCell))) return;
+    problems.push(
+      isFilled(name)
+        ? { ...names.unknown(name.text), line: name.line, column: name.column }
+        : problemAt(values[0], "bad-sheet", `${quote(values[0].text)} belongs to no Parameter.`),
+    );
   });
 
-  const columns = grid[headerAt].flatMap((heading, at) => {
-    const cells = records
-      .map(({ id, record }) => ({ id, ...record[at] }))
-      .filter(({ text }) => text !== "");
-    const isNotes =
-      cells.length > 0
-        ? !cells.some(({ text }) => /^[-+#\p{Sc}]?\s?\d|^#[A-Z]/u.test(text) || isNumberCell(text))
-        : heading.text === "";
-    return at <= nameAt ||
-      isNotes ||
-      /^(notes?|comments?|descriptions?|units?)$/i.test(heading.text)
-      ? []
-      : [{ heading, cells }];
-  });
   const read = numberReader(
-    columns.flatMap(({ cells }) => cells.map(({ text }) => text)),
-    decimalMark,
+    named.flatMap(({ cells }) => columns.map(({ at }) => cells[at])),
+    options.decimalMark,
+    options.separator,
   );
-  const profiles = columns.map(({ heading, cells }, i) => {
-    if (heading.text === "")
-      complain(
-        "bad-sheet",
-        `The value ${quote(cells[0].text)} belongs to no profile: it has no heading.`,
-        cells[0],
-      );
-    else if (columns.findIndex((other) => other.heading.text === heading.text) < i)
-      complain("bad-sheet", `Two profiles are called ${quote(heading.text)}.`, heading);
-    const values = cells.map((cell) => {
-      const value = read(cell.text);
+  const profiles = columns.map(({ heading, at }, i) => {
+    const given = named.map(({ id, cells }) => ({ id, ...cells[at] })).filter(isFilled);
+    if (!isFilled(heading)) {
+      const message = `The value ${quote(given[0].text)} belongs to no profile: it has no heading.`;
+      problems.push(problemAt(given[0], "bad-sheet", message));
+    } else if (columns.findIndex((other) => other.heading.text === heading.text) < i) {
+      const message = `Two profiles are called ${quote(heading.text)}.`;
+      problems.push(problemAt(heading, "bad-sheet", message));
+    }
+    const hint = given.some(({ text }) => /^\W*\d|^[#=]/.test(text))
+      ? ""
+      : ` If ${quote(heading.text)} is no profile, call it "Notes".`;
+    const values = given.map((cell) => {
+      const value = read(cell);
       if (typeof value === "string")
-        complain("bad-number", `${cell.id} of ${quote(heading.text)}: ${value}`, cell);
+        problems.push(
+          problemAt(cell, "bad-number", `${cell.id} of ${quote(heading.text)}: ${value}${hint}`),
+        );
       return [cell.id, value];
     });
     return { name: heading.text, values: Object.fromEntries(values) };
   });
   if (profiles.length === 0)
-    complain("bad-sheet", "The sheet holds no numbers.", grid[first][nameAt]);
+    problems.push(problemAt(all[first].name, "bad-sheet", "The sheet holds no numbers."));
   return settle(profiles, problems);
 }
