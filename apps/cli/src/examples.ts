@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { DIST } from "./locations.ts";
-import { writeWhole } from "./shell/files.ts";
 import { example, JSON_OUTPUT } from "./shell/options.ts";
 import { type OutputOptions, present } from "./shell/output.ts";
 import { count, shellWord } from "./shell/text.ts";
+import { writeWhole } from "./shell/write.ts";
 
 const STARTERS = fileURLToPath(new URL("examples", DIST));
 

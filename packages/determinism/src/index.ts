@@ -12,4 +12,5 @@ export {
   plainDecimal,
   scramble,
 } from "./keyed-draw.ts";
+export { quantileRank } from "./quantile.ts";
 export { type Seed, SplitMix64 } from "./split-mix.ts";

@@ -50,3 +50,22 @@ test("names stay text, and a tiny rate is not shown as 0", () => {
     ),
   ).toEqual(fresh);
 });
+
+test("only what a reader sees counts as published", () => {
+  const disclosure = disclose(example("character"));
+  const tables = disclosureMarkdown(disclosure);
+  const compare = (text) => compareDisclosure(disclosure, text);
+  for (const text of [
+    `<!--\n${tables}-->`,
+    `Odds\n\n<!-- never closed\n\n${tables}`,
+    `<div hidden>\n\n${tables}\n</div>`,
+    `<div style="display: none">\n\n${tables}\n</div>`,
+    tables.replaceAll(/^\| ---.*\n/gm, ""),
+    tables.replace("| 6.6% |", "| ~~6.6%~~ |"),
+  ])
+    expect(compare(text).missing, text.slice(0, 30)).not.toEqual([]);
+  for (const lie of ["Tier | Rate\n--- | ---\nfive | 9%", "<table><tr><td>five<td>9%</table>"])
+    expect(compare(`${tables}\n${lie}`).wrong.at(-1).cells).toEqual(["five", "9%"]);
+  const old = `<!--\n| five | 9% |\n-->\n\n${tables.replace("| 6.6% |", "| **6.6%** <!-- new --> |")}`;
+  expect(compare(old)).toEqual(fresh);
+});

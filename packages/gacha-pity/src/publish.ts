@@ -1,6 +1,7 @@
 // A disclosure as Markdown or as a sheet, and the check of one that was published.
 import { numberReader, type Row } from "@tickwork/documents";
 import type { Disclosure, Statement } from "./disclose.ts";
+import { visibleRows } from "./visible.ts";
 
 const TABLES = {
   tiers: { title: "Rates by tier", subject: "" },
@@ -63,7 +64,7 @@ export interface Staleness {
 }
 
 /**
- * Compares Markdown text, or the rows of a sheet, with the disclosure. Prose, spacing, the order of
+ * Compares what Markdown text shows, or the rows of a sheet, with the disclosure. Prose, spacing, the order of
  * rows and the spelling of numbers make no difference.
  */
 export function compareDisclosure(
@@ -74,7 +75,7 @@ export function compareDisclosure(
   const expected = isMarkdown
     ? tablesOf(disclosure).flatMap(({ grid }) => grid)
     : disclosureSheet(disclosure);
-  const rows = (isMarkdown ? markdownRows(published) : published).filter(
+  const rows = (isMarkdown ? visibleRows(published) : published).filter(
     ({ cells }) => cells.filter(Boolean).length > 1,
   );
   const expectedKeys = new Set(expected.map(keyOf));
@@ -83,14 +84,6 @@ export function compareDisclosure(
     missing: expected.filter((cells) => !publishedKeys.has(keyOf(cells))),
     wrong: rows.filter(({ cells }) => !expectedKeys.has(keyOf(cells))),
   };
-}
-
-function markdownRows(text: string): Row[] {
-  return text.split(/\r\n?|\n/).flatMap((row, i) => {
-    if (!row.trimStart().startsWith("|") || /^[\s|:-]*$/.test(row)) return [];
-    const cells = row.match(/(?:\\.|[^|\\])+/g) ?? [];
-    return { line: i + 1, cells: cells.map((cell) => cell.replace(/\\(.)/g, "$1").trim()) };
-  });
 }
 
 function keyOf(cells: readonly string[]): string {

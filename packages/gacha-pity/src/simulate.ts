@@ -1,8 +1,8 @@
-import { SplitMix64 } from "@tickwork/determinism";
+import { quantileRank, SplitMix64 } from "@tickwork/determinism";
 import { ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { loadBanner } from "./banner/load.ts";
-import { type Distribution, summarise } from "./distribution.ts";
+import type { Distribution } from "./distribution.ts";
 import { type Budget, budgetSchema, copiesSchema, Goal, type GoalOptions } from "./goal.ts";
 import { LIMITS } from "./limits.ts";
 import { draw } from "./pull.ts";
@@ -18,7 +18,7 @@ export interface SimulationOptions extends GoalOptions {
 }
 
 export interface Sample extends Distribution {
-  /** Half the width of the mean's 95% interval. */
+  /** Half the width of the mean's 95% interval. Never 0, since rare luck may not have been drawn. */
   readonly margin: number;
   readonly max: number;
 }
@@ -87,6 +87,27 @@ export function simulationTask(json: unknown): (from: number, to: number) => unk
   };
 }
 
+function sampleOf(counts: Map<number, number>, runs: number): Sample {
+  const rising = [...counts].sort(([a], [b]) => a - b);
+  const total = (of: (value: number) => number): number =>
+    rising.reduce((all, [value, count]) => all + count * of(value), 0);
+  const mean = total((value) => value) / runs;
+  const variance = total((value) => (value - mean) * (value - mean)) / Math.max(1, runs - 1);
+  const max = rising[rising.length - 1][0];
+  // What no run drew may still have a chance of 3 in `runs`, and lie as far off as the most seen.
+  const margin = 1.96 * Math.sqrt(variance / runs) + (3 * Math.max(1, max)) / runs;
+  const [p10, p50, p90, p99] = [0.1, 0.5, 0.9, 0.99].map((q) => {
+    let left = quantileRank(runs, q);
+    for (const [value, count] of rising) {
+      left -= count;
+      if (left < 0) return value;
+    }
+    return max;
+  });
+  const distribution = rising.map(([value, count]) => [value, count / runs] as const);
+  return { mean, p10, p50, p90, p99, distribution, margin, max };
+}
+
 export interface SimulationJob {
   readonly task: "gacha.simulate";
   readonly job: unknown;
@@ -101,16 +122,7 @@ export function simulationJob(banner: unknown, options: SimulationOptions): Simu
   const { runs, seed } = job;
   simulationTask(job);
   const tallies = noTallies();
-  const sample = (counts: Map<number, number>): Sample => {
-    const rising = [...counts].sort(([a], [b]) => a - b);
-    const summary = summarise(rising.map(([value, count]) => [value, count / runs]));
-    const squares = rising.reduce(
-      (all, [value, count]) => all + count * (value - summary.mean) * (value - summary.mean),
-      0,
-    );
-    const margin = 1.96 * Math.sqrt(squares / Math.max(1, runs - 1) / runs);
-    return { ...summary, margin, max: rising[rising.length - 1][0] };
-  };
+  const sample = (counts: Map<number, number>): Sample => sampleOf(counts, runs);
   return {
     task: "gacha.simulate",
     job,

@@ -29,7 +29,15 @@ export {
   type Vector,
 } from "./oracle/state.ts";
 export type { Fault, FaultCode } from "./qvm/fault.ts";
-export { HOST_CALLS, type RunOptions, type RunResult, runQvm } from "./qvm/host.ts";
+export {
+  HOST_CALLS,
+  hostCallName,
+  MODULES,
+  type Module,
+  type RunOptions,
+  type RunResult,
+  runQvm,
+} from "./qvm/host.ts";
 export { type LoadOptions, loadQvm, type QvmHeader, type QvmImage } from "./qvm/image.ts";
 export { describeQvm, type QvmInfo } from "./qvm/info.ts";
 export { QVM_LIMITS } from "./qvm/limits.ts";

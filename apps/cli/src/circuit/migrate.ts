@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { readDocumentFile, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { note, type OutputOptions, presentText } from "../shell/output.ts";
+import { written } from "../shell/write.ts";
 import { CATALOG, readCatalog } from "./saves.ts";
 
 export function defineMigrate(circuit: Command): void {
@@ -25,11 +26,15 @@ export function defineMigrate(circuit: Command): void {
     .action(migrate);
 }
 
-function migrate(file: string, options: OutputOptions & { to: string; catalog?: string }): void {
+async function migrate(
+  file: string,
+  options: OutputOptions & { to: string; catalog?: string },
+): Promise<void> {
   const to = options.to === "3" ? 3 : 4;
   const game = readCatalog(options.catalog);
   const upgraded = readDocumentFile(file).load((json) => migrateSave(json, { ...game, to }));
   presentText(options, saveText(upgraded));
+  await written();
   if (options.out !== undefined)
     note(`Wrote ${options.out} at version ${to}. ${file} is unchanged.`);
 }

@@ -9,13 +9,14 @@ import {
   unwrap,
 } from "@tickwork/machine-circuit";
 import type { Command } from "commander";
-import { requireApart } from "../shell/apart.ts";
+import { readToReplace } from "../shell/apart.ts";
 import { usageError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { readDocumentFile, requireWritable, saveText, writeWhole } from "../shell/files.ts";
+import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
+import { writeWhole } from "../shell/write.ts";
 import { reportLines } from "./report.ts";
 
 interface RunOptions extends OutputOptions {
@@ -56,11 +57,11 @@ function run(file: string, options: RunOptions): void {
     throw usageError("--save-at needs --save FILE.");
   const document = readDocumentFile(file);
   const scenario = document.load(loadScenario);
-  // Saving over the save that was resumed is the usual way to go on.
-  requireApart([file], [saveFile]);
   warn(scenario.warnings.map(document.locate), options);
 
-  const resume = options.resume === undefined ? undefined : readDocumentFile(options.resume);
+  const { resume: resumed } = options;
+  const resume =
+    resumed === undefined ? undefined : readToReplace(resumed, () => readDocumentFile(resumed));
   const playing = start(scenario, resume, options);
   const from = playing.tick;
   if (ticks !== undefined && ticks < from)

@@ -1,8 +1,8 @@
 import { accountOf, type Log, logHash, type Passage } from "@tickwork/combat-engines";
 import { canonicalJson } from "@tickwork/determinism";
 import { Option } from "commander";
-import { writeWhole } from "../shell/files.ts";
 import { bold, dim, type Line } from "../shell/text.ts";
+import { writeWhole } from "../shell/write.ts";
 import { idsOf } from "./loadouts.ts";
 
 export const BLOWS = new Option("--blows", "in a lane, also tell every blow");

@@ -14,15 +14,16 @@ import {
 import { gateReport } from "@tickwork/combat-bots/node";
 import { type Document, ProblemError, quote } from "@tickwork/documents";
 import { type Command, Option } from "commander";
-import { requireApart } from "../shell/apart.ts";
+import { readToReplace, requireUnread } from "../shell/apart.ts";
 import { addBatchOptions, type BatchOptions, runJob } from "../shell/batches.ts";
 import { isProblemError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { readBytes, readDocumentFile, requireWritable, writeWhole } from "../shell/files.ts";
+import { readBytes, readDocumentFile, requireWritable } from "../shell/files.ts";
 import { example, JSON_OUTPUT, wholeNumber } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { count, type Line, number } from "../shell/text.ts";
+import { writeWhole } from "../shell/write.ts";
 import { summaryLines } from "./gates-view.ts";
 import { readCatalog, seedOption } from "./options.ts";
 
@@ -70,7 +71,6 @@ async function gates(file: string, options: Options): Promise<void> {
   const committed = document.load(loadGatesConfig);
   const config = { ...committed, seed: options.seed ?? committed.seed };
   checkPaths(document, config);
-  requireApart([config.catalog], [options.out, options.html]);
   const catalog = readCatalog(config.catalog);
   const keepsFile = options.check || options.seed !== undefined;
   const target = options.out ?? (keepsFile ? null : requireWritable(config.report));
@@ -79,8 +79,13 @@ async function gates(file: string, options: Options): Promise<void> {
   const job = document.load(() => gatesJob(catalog, config));
   if (workload.seconds > HOUR / 6) note(`This is ${describe(workload)}.`);
 
-  const stored = existsSync(config.report) ? readBytes(config.report) : null;
-  const before = stored && earlierReport(config.report);
+  requireUnread(config.report);
+  const [stored, before] = existsSync(config.report)
+    ? readToReplace(
+        config.report,
+        () => [readBytes(config.report), earlierReport(config.report)] as const,
+      )
+    : [null, null];
   const tallies = await runJob(options, job);
   const report = await gateReport(tallies);
   const text = reportText(report);

@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import { failCheck } from "../shell/exit.ts";
-import { requireWritable, saveText, writeWhole } from "../shell/files.ts";
+import { requireWritable, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
+import { writeWhole } from "../shell/write.ts";
 import { EXAMPLE_CATALOG, readCatalog } from "./options.ts";
 import { addRequestOptions, type RequestOptions, requestOf } from "./request.ts";
-import { noteExpired, ticketLines } from "./settlement.ts";
+import { noteExpired, ticketLines, timeOf } from "./settlement.ts";
 import { withStore } from "./store.ts";
 
 interface Options extends RequestOptions {
@@ -41,7 +42,14 @@ async function issue(options: Options): Promise<void> {
     failCheck();
   } else {
     noteExpired(answer.ok.expired);
-    if (out !== undefined) writeWhole(out, [saveText(ticket)]);
+    try {
+      if (out !== undefined) writeWhole(out, [saveText(ticket)]);
+    } catch (error) {
+      note(
+        `Ticket ${ticket.match_id} is open all the same, and counts as a loss after ${timeOf(ticket.expires_at)}. Repeat the command with --json to see it whole.`,
+      );
+      throw error;
+    }
   }
   present({ json }, { json: () => answer, text: () => ticketLines(ticket) });
 }

@@ -10,10 +10,11 @@ import {
 import { ProblemError } from "@tickwork/documents";
 import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
-import { readDocumentFile, requireWritable, saveText, writeWhole } from "../shell/files.ts";
+import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
 import { type Line, renderLine, shellWord } from "../shell/text.ts";
+import { writeWhole } from "../shell/write.ts";
 import { passageLines } from "./account.ts";
 import { fight } from "./fight.ts";
 import { EXAMPLE_CATALOG, readCatalog } from "./options.ts";

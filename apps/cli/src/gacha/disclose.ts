@@ -39,7 +39,10 @@ function publish(file: string, options: Options): void {
 }
 
 function check(disclosure: Disclosure, file: string, options: Options): void {
-  const published = options.csv || isSheet(file) ? readSheetFile(file).rows : readText(file);
+  const published =
+    options.csv || isSheet(file) || /\.xlsx(#|$)/i.test(file)
+      ? readSheetFile(file).rows
+      : readText(file);
   const { missing, wrong } = compareDisclosure(disclosure, published);
   const isStale = missing.length + wrong.length > 0;
   if (isStale) failCheck();

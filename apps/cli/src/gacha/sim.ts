@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { addBatchOptions, type BatchOptions, runJob } from "../shell/batches.ts";
 import { example, SEED, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
-import { count, number, table } from "../shell/text.ts";
+import { count, number, percent, table } from "../shell/text.ts";
 import { addQuestionOptions, type QuestionOptions, questionOf, readBanner } from "./options.ts";
 import {
   copiesChart,
@@ -59,7 +59,8 @@ async function sample(file: string, options: Options): Promise<void> {
         ]),
       ),
       "",
-      ...(question.budget ? copiesChart(copies) : waitChart(pulls)),
+      ...(question.budget ? copiesChart(copies) : waitChart(pulls, "of runs")),
+      `What was not seen in ${count(runs, "run")} may still have a chance of up to ${percent(Math.min(1, 3 / runs), 4)}.`,
     ],
   });
 }

@@ -24,7 +24,7 @@ export const copiesText = (copies: number): string => count(copies, "copy", "cop
 export const QUANTILES = ["p10", "p50", "p90", "p99"] as const;
 
 /** The chance that the goal is met by each of some pulls, up to where nearly everyone has met it. */
-export function waitChart({ distribution }: Distribution): Line[] {
+export function waitChart({ distribution }: Distribution, of = "chance"): Line[] {
   let reached = 0;
   const cumulative = distribution.map(([pulls, chance]) => {
     reached += chance;
@@ -40,7 +40,7 @@ export function waitChart({ distribution }: Distribution): Line[] {
   }));
   const added = rows.map(({ by }, i) => by - (rows[i - 1]?.by ?? 0));
   return table(
-    ["by pull", "chance", "added"],
+    ["by pull", of, "added"],
     rows.map(({ mark, by }, i) => [mark, percent(by), bar(added[i] / Math.max(...added))]),
     [2],
   );

@@ -48,7 +48,7 @@ test("sim gives the three CSV exports and the full result, and a label stays tex
   const sim = async (...flags) =>
     (await tickwork(["loop", "sim", "a.json", "--runs", "1", "--steps", "1", ...flags], { cwd }))
       .stdout;
-  const label = `"'=1+""x"",\u001b"`;
+  const label = `"'=1+""x"",\\u001b"`;
   expect(await sim("--csv")).toBe(`pool,p10,p50,p90,mean,min,max\n${label},2,2,2,2,2,2\n`);
   expect(await sim("--csv", "--series")).toBe(
     `step,pool,p10,p50,p90,mean,min,max\n0,${label},0,0,0,0,0,0\n1,${label},2,2,2,2,2,2\n`,

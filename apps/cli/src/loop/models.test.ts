@@ -24,7 +24,11 @@ test("sim shows profiles side by side, from the model or from a German Excel's s
     ];
   };
   expect(await pulls()).toEqual([218, "free 218", "pass 313", "whale 1285"]);
-  expect(await pulls("--params", "p.csv")).toEqual([218, "arm 0", "reich 1690"]);
+  expect(await pulls("--params", "p.csv", "--decimal-mark", ",")).toEqual([
+    218,
+    "arm 0",
+    "reich 1690",
+  ]);
   expect(await pulls("--profile", "pass")).toEqual([313]);
 });
 

@@ -2,7 +2,9 @@ import {
   disassemble,
   floatFromBits,
   functionsOf,
+  hostCallName,
   type Instruction,
+  type Module,
   type QvmImage,
   type Span,
 } from "@tickwork/qvm-posture";
@@ -11,13 +13,14 @@ import { usageError } from "../shell/errors.ts";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { type OutputOptions, present } from "../shell/output.ts";
 import { bold, type Line } from "../shell/text.ts";
-import { hostCallName } from "./info.ts";
 import {
   ENTRY,
   FILE_HELP,
   floatText,
   type ImageOptions,
   MEMORY,
+  MODULE,
+  moduleOf,
   position,
   readImage,
 } from "./options.ts";
@@ -42,6 +45,7 @@ export function defineDisasm(qvm: Command): void {
     .option("--to <index>", "the last instruction", position)
     .addOption(ENTRY)
     .addOption(MEMORY)
+    .addOption(MODULE)
     .addOption(JSON_OUTPUT)
     .addOption(OUT)
     .addHelpText("after", example("qvm disasm examples/qvm/posture.qvm --function 503"))
@@ -50,7 +54,7 @@ export function defineDisasm(qvm: Command): void {
       const span = spanOf(image, options);
       present(options, {
         json: () => ({ instructions: [...disassemble(image, span)] }),
-        text: () => listing(image, span),
+        text: () => listing(image, span, moduleOf(file, options)),
       });
     });
 }
@@ -66,23 +70,29 @@ function spanOf(image: QvmImage, { function: inside, from = 0, to }: Options): S
   return span;
 }
 
-function* listing(image: QvmImage, span: Span): Iterable<Line> {
+function* listing(image: QvmImage, span: Span, module: Module): Iterable<Line> {
   const width = String(image.header.instructionCount).length + 2;
   for (const instruction of disassemble(image, span)) {
     const { index, name, operand } = instruction;
     if (name === "ENTER") yield* [...(index > span.first ? [""] : []), bold(`function ${index}`)];
     const text = `${String(index).padStart(width)}  ${name.padEnd(10)} ${operand ?? ""}`;
-    const remark = remarkOn(instruction, image);
+    const remark = remarkOn(instruction, image, module);
     yield remark ? `${text.padEnd(width + 25)} ; ${remark}` : text.trimEnd();
   }
 }
 
 /** Constants are untyped, so this names only the reading that is likely. */
-function remarkOn({ index, name, operand = 0 }: Instruction, image: QvmImage): string {
+function remarkOn(
+  { index, name, operand = 0 }: Instruction,
+  image: QvmImage,
+  module: Module,
+): string {
   if (name !== "CONST") return "";
   const [next] = disassemble(image, { first: index + 1, last: index + 1 });
   if (next?.name === "CALL")
-    return operand < 0 ? `host call ${hostCallName(operand) ?? operand}` : `function ${operand}`;
+    return operand < 0
+      ? `host call ${hostCallName(operand, module) ?? operand}`
+      : `function ${operand}`;
   const float = floatFromBits(operand);
   return Math.abs(float) > 1e-6 && Math.abs(float) < 1e10 ? `as a float, ${floatText(float)}` : "";
 }

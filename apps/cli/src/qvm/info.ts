@@ -1,9 +1,17 @@
-import { describeQvm, HOST_CALLS, type QvmInfo } from "@tickwork/qvm-posture";
+import { describeQvm, hostCallName, type Module, type QvmInfo } from "@tickwork/qvm-posture";
 import type { Command } from "commander";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { type OutputOptions, present } from "../shell/output.ts";
 import { bold, count, type Line, number, table } from "../shell/text.ts";
-import { ENTRY, FILE_HELP, type ImageOptions, MEMORY, readImage } from "./options.ts";
+import {
+  ENTRY,
+  FILE_HELP,
+  type ImageOptions,
+  MEMORY,
+  MODULE,
+  moduleOf,
+  readImage,
+} from "./options.ts";
 
 export function defineInfo(qvm: Command): void {
   qvm
@@ -13,6 +21,7 @@ export function defineInfo(qvm: Command): void {
     .option("--functions", "list the functions too")
     .addOption(ENTRY)
     .addOption(MEMORY)
+    .addOption(MODULE)
     .addOption(JSON_OUTPUT)
     .addOption(OUT)
     .addHelpText("after", example("qvm info examples/qvm/posture.qvm --functions"))
@@ -24,16 +33,12 @@ export function defineInfo(qvm: Command): void {
           text: () => [
             bold(file),
             ...summary(info),
-            ...hostCalls(info),
+            ...hostCalls(info, moduleOf(file, options)),
             ...(options.functions ? functions(info) : []),
           ],
         });
       },
     );
-}
-
-export function hostCallName(target: number): string | undefined {
-  return Object.entries(HOST_CALLS).find(([, known]) => known === target)?.[0];
 }
 
 function summary({ header, sha256, memoryBytes, functions }: QvmInfo): Line[] {
@@ -48,15 +53,15 @@ function summary({ header, sha256, memoryBytes, functions }: QvmInfo): Line[] {
   ];
 }
 
-function hostCalls({ hostCalls }: QvmInfo): Line[] {
+function hostCalls({ hostCalls }: QvmInfo, module: Module): Line[] {
   const rows = hostCalls.map(({ target, sites }) => [
     String(target),
-    hostCallName(target) ?? null,
+    hostCallName(target, module) ?? null,
     sites,
   ]);
   return rows.length === 0
     ? []
-    : ["", ...table(["Host call", "In Quake III", "Call sites"], rows, [1])];
+    : ["", ...table(["Host call", `In a ${module} module`, "Call sites"], rows, [1])];
 }
 
 function functions({ functions }: QvmInfo): Line[] {

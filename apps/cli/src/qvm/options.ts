@@ -1,4 +1,10 @@
-import { floatToBits, QVM_LIMITS, type QvmImage } from "@tickwork/qvm-posture";
+import {
+  floatToBits,
+  MODULES,
+  type Module,
+  QVM_LIMITS,
+  type QvmImage,
+} from "@tickwork/qvm-posture";
 import { readQvm } from "@tickwork/qvm-posture/node";
 import { InvalidArgumentError, Option } from "commander";
 import { readingError } from "../shell/files.ts";
@@ -7,6 +13,7 @@ import { wholeNumber } from "../shell/options.ts";
 export interface ImageOptions {
   readonly entry?: string;
   readonly memory?: number;
+  readonly module?: Module;
 }
 
 export const FILE_HELP = "a .qvm file, or a .pk3 that holds one";
@@ -18,6 +25,17 @@ export const MEMORY = new Option(
   "--memory <MiB>",
   "the most memory that the file may ask for (default: 256)",
 ).argParser(wholeNumber(1, QVM_LIMITS.memoryBytesMax >> 20));
+
+export const MODULE = new Option(
+  "--module <kind>",
+  "whose host calls the file makes (default: by its name, or else game)",
+).choices(MODULES);
+
+/** Bytecode does not say which module it is. The engine too goes by the file's name. */
+export function moduleOf(file: string, { module, entry = file }: ImageOptions): Module {
+  const [, named] = /(?:^|[^a-z])(cgame|ui)(?![a-z])[^\\/]*\.qvm$/i.exec(entry) ?? [];
+  return module ?? (named?.toLowerCase() as Module | undefined) ?? "game";
+}
 
 export function readImage(file: string, { entry, memory }: ImageOptions): Promise<QvmImage> {
   return readQvm(file, { entry, memoryBytes: memory && memory * 2 ** 20 }).catch((error) => {

@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scratch, tickwork, tickworkJson } from "../testing/cli.ts";
+import { ROOT, scratch, tickwork, tickworkJson } from "../testing/cli.ts";
 
 const OPCODES = "fixtures/qvm/opcodes.qvm";
 
@@ -66,3 +67,13 @@ test.each(["qvm disasm", "posture check --qvm"])(
     });
   },
 );
+
+test("host calls are named, and answered, as the file's module numbers them", async () => {
+  const bytes = readFileSync(`${ROOT}${OPCODES}`);
+  const cwd = scratch({ "ui.qvm": bytes, "cgame.qvm": bytes });
+  const run = async (line) => (await tickwork(line.split(" "), { cwd })).stdout;
+  expect(await run("qvm info ui.qvm")).toMatch(/^ +-1 +error/m);
+  expect(await run("qvm info cgame.qvm")).toMatch(/^ +-1 +print/m);
+  expect(await run("qvm disasm cgame.qvm --module ui")).toContain("host call error");
+  expect(await run("qvm run ui.qvm 1")).toContain("unhandled-host-call");
+});

@@ -6,7 +6,16 @@ import { failCheck } from "../shell/exit.ts";
 import { example, JSON_OUTPUT, OUT, wholeNumber } from "../shell/options.ts";
 import { type OutputOptions, present } from "../shell/output.ts";
 import { bold, count, type Line } from "../shell/text.ts";
-import { ENTRY, FILE_HELP, type ImageOptions, MEMORY, readImage, word } from "./options.ts";
+import {
+  ENTRY,
+  FILE_HELP,
+  type ImageOptions,
+  MEMORY,
+  MODULE,
+  moduleOf,
+  readImage,
+  word,
+} from "./options.ts";
 
 export function defineRun(qvm: Command): void {
   qvm
@@ -20,6 +29,7 @@ export function defineRun(qvm: Command): void {
     .option("--budget <n>", "the most instructions to run", wholeNumber(0), QVM_LIMITS.budget)
     .addOption(ENTRY)
     .addOption(MEMORY)
+    .addOption(MODULE)
     .addOption(JSON_OUTPUT)
     .addOption(OUT)
     .addHelpText("after", example("qvm run examples/qvm/opcodes.qvm 1"))
@@ -40,6 +50,7 @@ async function run(
   const progress = new Progress();
   const ending = runQvm(image, args, {
     budget,
+    module: moduleOf(file, options),
     onProgress: (done) => progress.show(done / budget),
   });
   progress.clear();

@@ -1,34 +1,74 @@
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+// No command writes over a file that it reads. Files are noted where they are opened, so one that
+// only another file names is as safe as one on the command line.
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { ProblemError, splitSheetName } from "@tickwork/documents";
 import type { Command } from "commander";
-import { usageError } from "./errors.ts";
 
-type Named = readonly (string | undefined)[];
-
-/** Keeps `--out` and `--html` off every other file that a command line names. */
-export function guardOutputs(command: Command): void {
-  const { out, html, ...given } = command.opts();
-  const byOption = command.options
-    .filter(({ flags }) => /<(file|sheet\.csv)>/.test(flags))
-    .map((option) => given[option.attributeName()]);
-  requireApart([...command.args.filter((word) => existsSync(word)), ...byOption], [out, html]);
-}
-
-/** Refuses to write over an input or another output, by whatever path or link it is named. */
-export function requireApart(inputs: Named, outputs: Named): void {
-  const files = new Map<string | undefined, string>();
-  for (const input of inputs) if (input !== undefined) files.set(identityOf(input), input);
-  for (const output of outputs.filter((file) => file !== undefined)) {
-    const identity = identityOf(output);
-    const other = identity && files.get(identity);
-    if (other) throw usageError(`Writing ${output} would replace ${other}. Name another file.`);
-    files.set(identity, output);
-  }
-}
+/** The name of each file, by its identity. */
+const inputs = new Map<string, string>();
+const outputs = new Map<string, string>();
 
 /** Undefined for a device or pipe, which loses nothing by being named twice. */
 function identityOf(file: string): string | undefined {
-  const stats = statSync(file, { throwIfNoEntry: false, bigint: true });
-  if (!stats) return resolve(file);
+  if (!existsSync(file))
+    return existsSync(dirname(file))
+      ? join(realpathSync(dirname(file)), basename(file))
+      : resolve(file);
+  const stats = statSync(file, { bigint: true });
   return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+}
+
+function requireApart(output: string | undefined, other: string | undefined): void {
+  if (output === undefined || other === undefined) return;
+  const message = `Writing ${output} would replace ${other}. Name another file.`;
+  throw new ProblemError({ code: "usage", message });
+}
+
+export function noteInput(file: string): void {
+  const identity = identityOf(file);
+  if (identity === undefined) return;
+  requireApart(outputs.get(identity), file);
+  inputs.set(identity, file);
+}
+
+/** Refuses a file that the command has read, by whatever path or link it is named. */
+export function requireUnread(file: string): void {
+  requireApart(file, inputs.get(identityOf(file) ?? ""));
+}
+
+/** Claims a file for one result before the work starts. */
+export function noteOutput(file: string): void {
+  const identity = identityOf(file);
+  if (identity === undefined) return;
+  requireApart(file, inputs.get(identity) ?? outputs.get(identity));
+  outputs.set(identity, file);
+}
+
+/** Reads a file that the command is meant to replace, such as a save that it resumes. */
+export function readToReplace<Result>(file: string, read: () => Result): Result {
+  const identity = identityOf(file) ?? "";
+  const output = outputs.get(identity);
+  outputs.delete(identity);
+  try {
+    return read();
+  } finally {
+    inputs.delete(identity);
+    if (output !== undefined) outputs.set(identity, output);
+  }
+}
+
+/** Notes the files that a command line names, so that a clash is refused before any work. */
+export function guardOutputs(command: Command): void {
+  const { out, html, save, transcript, resume, ...given } = command.opts();
+  const byOption = command.options
+    .filter(({ flags }) => /<(file|sheet.*)>/.test(flags))
+    .flatMap((option) => given[option.attributeName()] ?? []);
+  for (const word of [...command.args, ...byOption]) {
+    const { file } = splitSheetName(String(word));
+    if (existsSync(file)) noteInput(file);
+  }
+  for (const file of [out, html, save, transcript]) if (typeof file === "string") noteOutput(file);
+  // Saving over the save that was resumed is the usual way to go on.
+  if (resume !== undefined && identityOf(resume) !== identityOf(save ?? "")) noteInput(resume);
 }

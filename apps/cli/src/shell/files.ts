@@ -1,17 +1,7 @@
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DOCUMENT_LIMITS, type Document, ProblemError, parseDocument } from "@tickwork/documents";
+import { noteInput } from "./apart.ts";
 
 const MISTAKES: Record<string, string> = {
   ENOENT: "There is no such file.",
@@ -29,6 +19,7 @@ export function readingError(error: unknown, file: string): unknown {
 
 /** A file's bytes, a piece at a time. Every file that a command reads is opened here. */
 export function* readPieces(file: string): Generator<Buffer> {
+  noteInput(file);
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, "r");
@@ -81,36 +72,6 @@ export function requireWritable(file: string): string {
   if (!isFolder(file) && isFolder(dirname(file))) return file;
   const message = isFolder(file) ? MISTAKES.EISDIR : "The folder for this file does not exist.";
   throw new ProblemError({ code: "unwritable", message, file });
-}
-
-/** Writes the file whole or not at all. A failure leaves the old file. */
-export function writeWhole(file: string, chunks: Iterable<string | Uint8Array>): void {
-  const old = statSync(requireWritable(file), { throwIfNoEntry: false });
-  const fill = (path: string): void => {
-    const descriptor = openSync(path, "w", old?.mode);
-    try {
-      for (const chunk of chunks) writeFileSync(descriptor, chunk);
-      if (path !== file) fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-  };
-  if (old && !old.isFile()) {
-    fill(file);
-    return;
-  }
-  const target = old ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.draft`;
-  // With a listener, Ctrl-C cannot end the process between the draft and its renaming.
-  const hold = (): void => {};
-  process.on("SIGINT", hold);
-  try {
-    fill(draft);
-    renameSync(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-    process.off("SIGINT", hold);
-  }
 }
 
 /** Indented if there is room. A save too large to be read back is not written. */

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
-import { writeWhole } from "./files.ts";
 import { type Cell, type Line, printable, renderLine } from "./text.ts";
+import { keepCopy, writeResult } from "./write.ts";
 
 export interface OutputOptions {
   readonly json?: boolean;
@@ -22,19 +22,27 @@ export function present(options: OutputOptions, views: Views): void {
   send(options, render(options, views));
 }
 
-/** `present` for a result that is a file in its own right, and already in its final form. */
+/** `present` for a file in its own right, which people go on to edit. One that it replaces is kept. */
 export function presentText(options: OutputOptions, text: string): void {
+  if (options.out !== undefined) noteCopy(options.out, text);
   send(options, [text]);
 }
 
+/** Keeps a copy of a file that `text` is about to replace, and says so. */
+export function noteCopy(file: string, text: string): void {
+  const copy = keepCopy(file, text);
+  if (copy !== undefined) note(`The earlier ${file} is kept as ${copy}.`);
+}
+
 function send({ out }: OutputOptions, chunks: Iterable<string>): void {
-  if (out !== undefined) writeWhole(out, chunks);
+  if (out !== undefined) writeResult(out, chunks);
   else for (const chunk of chunks) process.stdout.write(chunk);
 }
 
 function* render({ json, csv, out }: OutputOptions, views: Views): Iterable<string> {
   if (json) {
-    yield `${JSON.stringify(views.json())}\n`;
+    // JSON escapes only some control characters, and reads the same with the rest escaped.
+    yield `${printable(JSON.stringify(views.json()))}\n`;
   } else if (csv && views.csv) {
     for (const rows of inBlocks(views.csv())) yield csvOf(rows);
   } else {
@@ -43,10 +51,15 @@ function* render({ json, csv, out }: OutputOptions, views: Views): Iterable<stri
   }
 }
 
-/** Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers. */
+/**
+ * Text that a spreadsheet would run as a formula gets a leading apostrophe, and what could steer a
+ * terminal is escaped. Numbers stay numbers.
+ */
 export function csvOf(rows: (readonly Cell[])[]): string {
-  const guard = (value: string): string =>
-    /^[=+\-@\t\r＝＋－＠]/.test(value) ? `'${value}` : value;
+  const guard = (value: string): string => {
+    const text = value.replace(/(?:[^\t\n\r]|\r(?!\n))+/g, printable);
+    return /^[=+\-@\t\r＝＋－＠]/.test(text) ? `'${text}` : text;
+  };
   return stringify(rows, { cast: { string: guard }, quoted_match: /[\r\n]/ });
 }
 

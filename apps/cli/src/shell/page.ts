@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import type { Pages } from "@tickwork/viewer";
 import { InvalidArgumentError, Option } from "commander";
 import { DIST } from "../locations.ts";
-import { requireWritable, writeWhole } from "./files.ts";
+import { requireWritable } from "./files.ts";
 import type { OutputOptions } from "./output.ts";
+import { writeResult } from "./write.ts";
 
 export const HTML = new Option(
   "--html <file>",
@@ -27,7 +28,7 @@ export function writePage<Name extends keyof Pages>(
   if (html === undefined) return;
   const page = readFileSync(new URL(`pages/${name}.html`, DIST), "utf8");
   const at = page.indexOf(SLOT) + SLOT.length;
-  writeWhole(html, [page.slice(0, at), scriptJson(data()), page.slice(at)]);
+  writeResult(html, [page.slice(0, at), scriptJson(data()), page.slice(at)]);
 }
 
 /** JSON that cannot end its script element, and that keeps Infinity, since 1e999 is read as that. */

@@ -6,11 +6,11 @@ import type { Command } from "commander";
 import { addBatchOptions, type BatchOptions, withBatches } from "../shell/batches.ts";
 import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { writeWhole } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, SEED, STRICT, wholeNumber } from "../shell/options.ts";
-import { note, type OutputOptions, present } from "../shell/output.ts";
+import { note, noteCopy, type OutputOptions, present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { bold, count, dim, type Line, number, percent, shellWord, table } from "../shell/text.ts";
+import { writeWhole } from "../shell/write.ts";
 import { folderOf, GAME, isGameFile, openGame } from "./games.ts";
 
 interface Options extends OutputOptions, BatchOptions {
@@ -41,10 +41,10 @@ export function defineExplore(story: Command): void {
 }
 
 async function run(dir: string, options: Options): Promise<void> {
-  const game = openGame(dir);
   const { runs, turns, seed, scenarios, out } = options;
   if (out !== undefined && isGameFile(dir, out))
     throw usageError(`${out} is among the game's own files. Name another file.`);
+  const game = openGame(dir);
   if (scenarios !== undefined) mkdirSync(scenarios, { recursive: true });
   const found = await withBatches(options, (run) => explore(game, { runs, turns, seed, run }));
   if (options.strict && found.deadEnds.length + found.faults.length > 0) failCheck();
@@ -74,7 +74,10 @@ function writeScenarios(dir: string, { endings, deadEnds, faults }: Exploration)
       .slice(0, 80);
     const use = (uses.get(stem) ?? 0) + 1;
     uses.set(stem, use);
-    writeWhole(join(dir, `${stem}${use > 1 ? `.${use}` : ""}.yaml`), [writeYaml(scenario)]);
+    const file = join(dir, `${stem}${use > 1 ? `.${use}` : ""}.yaml`);
+    const text = writeYaml(scenario);
+    noteCopy(file, text);
+    writeWhole(file, [text]);
   }
   return named.length;
 }

@@ -2,6 +2,7 @@ import { resolve, sep } from "node:path";
 import type { Game } from "@tickwork/turn-pipeline";
 import { readGame } from "@tickwork/turn-pipeline/node";
 import { Argument } from "commander";
+import { noteInput } from "../shell/apart.ts";
 import { note } from "../shell/output.ts";
 import { count, shellWord } from "../shell/text.ts";
 
@@ -9,7 +10,7 @@ export const GAME = new Argument("<dir>", "the game's folder, which holds game.y
 
 /** Loads a game for use. Listing its warnings is the job of `check`. */
 export function openGame(dir: string): Game {
-  const game = readGame(dir);
+  const game = readGame(dir, { onFile: noteInput });
   const { length } = game.warnings;
   if (length > 0)
     note(

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { PGlite, Transaction } from "@electric-sql/pglite";
 import { ProblemError } from "@tickwork/documents";
-import { type Database, peer, type Query } from "./database.ts";
-import { lock } from "./lock.ts";
+import { lock, syncPath } from "@tickwork/documents/node";
+import type { Database, Query } from "./database.ts";
+import { openDurable, syncTree } from "./durable.ts";
 
 /** The folder's version is in this name, so that a newer one is refused before anything is opened. */
 const DATA = "data-v1";
@@ -38,27 +39,48 @@ const queryOn =
     return rows.map(([value]) => value);
   };
 
+/** PGlite's file system throws objects that hold only a number, as WASI counts errors. */
+const ERRNOS: Record<number, string> = {
+  2: "there is no permission",
+  19: "the disk quota is used up",
+  22: "a file would be larger than this system allows",
+  29: "the disk failed",
+  51: "the disk is full",
+  69: "the disk is read-only",
+};
+/** PostgreSQL takes the disk in pieces of this size, and may abort when it cannot get one. */
+const LOG_FILE_BYTES = 16 << 20;
+
+function reasonOf(cause: unknown, folder: string): string {
+  const { errno = 0, message } = Object(cause);
+  const { bavail, bsize } = statfsSync(folder);
+  if (bavail * bsize < LOG_FILE_BYTES) return ERRNOS[51];
+  return ERRNOS[errno] ?? (message || `error ${errno} of the file system`);
+}
+
 async function start(folder: string): Promise<PGlite> {
-  const { PGlite } = await peer("@electric-sql/pglite", import("@electric-sql/pglite"));
   const [data, draft] = [join(folder, DATA), join(folder, DRAFT)];
   try {
     if (!existsSync(data)) {
       // Making a database takes seconds, and half of one must never pass for a store.
       rmSync(draft, { recursive: true, force: true });
-      await (await PGlite.create(`file://${draft}`)).close();
+      await (await openDurable(draft)).close();
+      syncTree(draft);
       renameSync(draft, data);
+      [folder, dirname(folder)].forEach(syncPath);
     }
-    return await PGlite.create(`file://${data}`);
+    return await openDurable(data);
   } catch (cause) {
-    throw new Error(`The store in ${folder} cannot be opened: ${(cause as Error).message}`, {
-      cause,
-    });
+    const message = `The store in ${folder} cannot be opened: ${reasonOf(cause, folder)}`;
+    rmSync(draft, { recursive: true, force: true });
+    throw new Error(message, { cause });
   }
 }
 
 export async function embed(folder: string, create: boolean, waitMs: number): Promise<Database> {
   inspect(folder, create);
-  const unlock = await lock(join(folder, LOCKS), waitMs);
+  // PGlite does nothing to keep a second process out of its folder.
+  const unlock = await lock(join(folder, LOCKS), "The store", waitMs);
   const database = await start(folder).catch((error) => {
     unlock();
     throw error;

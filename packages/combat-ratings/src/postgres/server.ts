@@ -1,6 +1,7 @@
 import { ProblemError } from "@tickwork/documents";
 import type { Pool, PoolClient } from "pg";
 import { type Database, peer, type Query } from "./database.ts";
+import { attemptsOf } from "./tls.ts";
 
 const CONNECT_MS = 10_000;
 const STATEMENT_MS = 60_000;
@@ -22,22 +23,42 @@ function nameOf(address: string): string {
   });
 }
 
+/** A pool that has connected once, in the first way that the address allows and the server takes. */
+async function poolFor(address: string): Promise<Pool> {
+  const { default: pg } = await peer("pg", import("pg"));
+  const reasons = new Set<string | undefined>();
+  let cause: NodeJS.ErrnoException | undefined;
+  for (const attempt of attemptsOf(address)) {
+    const pool = new pg.Pool({
+      ...attempt,
+      connectionTimeoutMillis: CONNECT_MS,
+      query_timeout: STATEMENT_MS,
+      keepAlive: true,
+    });
+    // A lost connection also fails the statement that next needs it, which is where it is reported.
+    const ignore = (): void => {};
+    pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+    try {
+      (await pool.connect()).release();
+      return pool;
+    } catch (error) {
+      await pool.end();
+      cause = error as NodeJS.ErrnoException;
+      reasons.add(cause.message || cause.code);
+      if (/timeout/.test(cause.message)) break;
+    }
+  }
+  if (reasons.size > 1) reasons.delete("The server does not support SSL connections");
+  throw new Error([...reasons].join("; "), { cause });
+}
+
 export async function connect(address: string): Promise<Database> {
   const name = nameOf(address);
-  const { default: pg } = await peer("pg", import("pg"));
-  const pool = new pg.Pool({
-    connectionString: address,
-    connectionTimeoutMillis: CONNECT_MS,
-    query_timeout: STATEMENT_MS,
-    keepAlive: true,
-  });
-  // A lost connection also fails the statement that next needs it, which is where it is reported.
-  const ignore = (): void => {};
-  pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
-
   const failed = (cause: NodeJS.ErrnoException): never => {
+    if (cause instanceof ProblemError) throw cause;
     throw new Error(`PostgreSQL at ${name} failed: ${cause.message || cause.code}.`, { cause });
   };
+  const pool = await poolFor(address).catch(failed);
   const queryOn =
     (client: Pool | PoolClient): Query =>
     async (text, params = []) => {

@@ -11,6 +11,7 @@ const DEBIAN = "/usr/lib/postgresql";
 const NOBODY = 65_534;
 
 export interface ScratchPostgres {
+  readonly certificate: string;
   /** Makes a database, and gives its address. `settings` are those of CREATE DATABASE. */
   create(settings?: string): Promise<string>;
   /** Ends the server as a crash would, so that it has to recover. */
@@ -26,8 +27,8 @@ function program(name: string): string {
   return versions.map((each) => join(DEBIAN, each, "bin", name)).findLast(existsSync) ?? name;
 }
 
-/** A throwaway server on loopback. */
-export async function startPostgres(): Promise<ScratchPostgres> {
+/** A throwaway server on loopback. With `tls` it has a certificate of its own, for "localhost". */
+export async function startPostgres({ tls = false } = {}): Promise<ScratchPostgres> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;
@@ -41,10 +42,31 @@ export async function startPostgres(): Promise<ScratchPostgres> {
   const setUp = ["-D", "data", "-E", "UTF8", "--locale", "C", "--no-sync", ...login];
   execFileSync(program("initdb"), setUp, { cwd, ...user, stdio: "pipe" });
 
+  const certificate = join(cwd, "data/server.crt");
+  if (tls) {
+    const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout data/server.key";
+    execFileSync("openssl", [...request.split(" "), "-out", certificate], {
+      cwd,
+      ...user,
+      stdio: "pipe",
+    });
+  }
+
   let server: ChildProcess | undefined;
   const start = (): Promise<void> =>
     new Promise((resolve, reject) => {
-      const args = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", ""];
+      const args = [
+        "-D",
+        "data",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        String(port),
+        "-k",
+        "",
+        "-c",
+        `ssl=${tls}`,
+      ];
       server = spawn(program("postgres"), args, { cwd, ...user });
       server.on("error", reject).on("exit", () => reject(new Error("postgres did not start")));
       server.stderr?.on("data", (text) => /ready to accept/.test(text) && resolve());
@@ -65,5 +87,5 @@ export async function startPostgres(): Promise<ScratchPostgres> {
     await crash();
     rmSync(cwd, { recursive: true, force: true });
   };
-  return { create, crash, start, close };
+  return { certificate, create, crash, start, close };
 }

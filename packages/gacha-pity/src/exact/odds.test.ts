@@ -262,5 +262,11 @@ test("on generated banners, the exact odds agree with the library's own draws", 
 test("a sample's interval holds the exact mean", () => {
   const { pulls } = simulate(fixture("character.yaml"), { runs: 5000 });
   expect(Math.abs(pulls.mean - 93.445998)).toBeLessThan(2 * pulls.margin);
-  expect(pulls.margin).toBeCloseTo((1.96 * 43.4) / Math.sqrt(5000), 1);
+  expect(pulls.margin).toBeCloseTo((1.96 * 43.4) / Math.sqrt(5000) + (3 * pulls.max) / 5000, 1);
+});
+
+test("a sample that never drew a copy does not claim that none can come", () => {
+  const banner = { tiers: [{ id: "a", rate: 1e-4 }, { id: "b" }] };
+  const { copies } = simulate(banner, { runs: 100, budget: { pulls: 10 } });
+  expect(copies).toMatchObject({ mean: 0, margin: 0.03 });
 });

@@ -19,6 +19,22 @@ export const HOST_CALLS = {
   sqrt: -107,
 } as const;
 
+export const MODULES = ["game", "cgame", "ui"] as const;
+export type Module = (typeof MODULES)[number];
+
+const { trace: _, ...SHARED_CALLS } = HOST_CALLS;
+
+/** Each of Quake III's modules numbers its calls in its own way, but for those of the C library. */
+const CALLS: Record<Module, Readonly<Record<string, number>>> = {
+  game: { ...HOST_CALLS, error: -2 },
+  cgame: { ...SHARED_CALLS, error: -2 },
+  ui: { ...SHARED_CALLS, error: -1, print: -2 },
+};
+
+export function hostCallName(target: number, module: Module): string | undefined {
+  return Object.keys(CALLS[module]).find((name) => CALLS[module][name] === target);
+}
+
 /** The host calls that need no world. */
 export const LIBRARY: Readonly<Record<number, HostFunction>> = {
   [HOST_CALLS.memset]: (argument, memory) => {
@@ -33,7 +49,10 @@ export const LIBRARY: Readonly<Record<number, HostFunction>> = {
 };
 
 /** `host` adds to the calls that `runQvm` answers, or replaces them. */
-export type RunOptions = CallOptions & QvmOptions;
+export interface RunOptions extends CallOptions, QvmOptions {
+  /** Which module the file is, and so which call prints. Default "game". */
+  readonly module?: Module;
+}
 
 export type RunResult = CallResult & { readonly output: string };
 
@@ -59,7 +78,7 @@ export function runQvm(
     length = needed;
     return 0;
   };
-  const host = { ...LIBRARY, [HOST_CALLS.print]: print, ...options.host };
+  const host = { ...LIBRARY, [CALLS[options.module ?? "game"].print]: print, ...options.host };
   const ending = new Qvm(image, { ...options, host }).call(args, options);
   return { ...ending, output: new TextDecoder().decode(printed.subarray(0, length)) };
 }

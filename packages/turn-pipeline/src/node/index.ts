@@ -14,13 +14,19 @@ const MISTAKES: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: "is not UTF-8 text. Save it again as UTF-8",
 };
 
+export interface ReadOptions extends LoadOptions {
+  /** Is told of each file before it is read. */
+  readonly onFile?: (file: string) => void;
+}
+
 /** Loads the game in a folder, given the folder or its `game.yaml`. No file outside it is opened. */
-export function readGame(path: string, options?: LoadOptions): Game {
+export function readGame(path: string, { onFile, ...options }: ReadOptions = {}): Game {
   const folder = basename(path) === "game.yaml" ? dirname(path) : path;
   let bytesLeft: number = DOCUMENT_LIMITS.size;
 
   function read(name: string): { text: string; file: string } {
     const file = join(folder, name);
+    onFile?.(file);
     const refuse = (code: string, fault: string): ProblemError =>
       new ProblemError({ code, message: `The file ${quote(name)} ${fault}.`, file });
     try {

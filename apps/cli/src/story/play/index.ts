@@ -1,4 +1,6 @@
+import { realpathSync, statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { lock } from "@tickwork/documents/node";
 import type { Command } from "commander";
 import { Interrupted } from "../../shell/exit.ts";
 import { requireWritable } from "../../shell/files.ts";
@@ -26,7 +28,6 @@ export function definePlay(story: Command): void {
     .option(
       "--save <file>",
       "resume from and autosave to this (default on a terminal: ID.save.json)",
-      requireWritable,
     )
     .option("--no-save", "keep no save")
     .option("--new", "start over; a copy of the old save is kept")
@@ -48,12 +49,23 @@ export function definePlay(story: Command): void {
     .action(play);
 }
 
+/** Long enough for two that start together to settle which goes on. */
+const LOCK_WAIT_MS = 1000;
+
+/** Keeps any other sitting from a file until this process ends. It would write its turns over ours. */
+async function hold(file: string): Promise<void> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) return;
+  process.on("exit", await lock(`${stats ? realpathSync(file) : file}.lock`, file, LOCK_WAIT_MS));
+}
+
 async function play(dir: string, options: Options): Promise<void> {
   const game = openGame(dir);
   const models = await modelsOf(options);
   const isLive = process.stdin.isTTY === true;
   // Piped lines mean the same each time only if they do not resume unasked.
   const save = options.save ?? (isLive && `${game.id}.save.json`);
+  for (const file of [save, options.transcript]) if (file) await hold(requireWritable(file));
   const playthrough = new Playthrough(game, {
     ...options,
     save: save === false ? undefined : save,
@@ -65,7 +77,7 @@ async function play(dir: string, options: Options): Promise<void> {
   const terminal = new Terminal(output, () => sitting.cancelTurn());
   // A reader that closes the pipe ends the process at once, with no `finally`.
   const keep = (): void => playthrough.keep();
-  process.on("exit", keep);
+  process.prependListener("exit", keep);
   try {
     await sitting.open();
     for (let goesOn = true; goesOn; ) {

@@ -1,7 +1,7 @@
 import { constants, copyFileSync, existsSync, statSync } from "node:fs";
 import { format, parse, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { ProblemError } from "@tickwork/documents";
+import { type Document, ProblemError } from "@tickwork/documents";
 import {
   type Action,
   captureSave,
@@ -18,9 +18,11 @@ import {
   startGame,
   transcriptOf,
 } from "@tickwork/turn-pipeline";
+import { readToReplace } from "../../shell/apart.ts";
 import { isProblemError, usageError } from "../../shell/errors.ts";
-import { readDocumentFile, saveText, writeWhole } from "../../shell/files.ts";
+import { readDocumentFile, saveText } from "../../shell/files.ts";
 import { note } from "../../shell/output.ts";
+import { writeWhole } from "../../shell/write.ts";
 
 export interface KeepingOptions extends RestoreOptions {
   readonly save?: string | undefined;
@@ -33,6 +35,8 @@ const UNDO_TURNS = 1000;
 
 const hasContent = (file: string | undefined): file is string =>
   file !== undefined && (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > 0;
+
+const readOwn = (file: string): Document => readToReplace(file, () => readDocumentFile(file));
 
 /** The state, its past for undoing, and the files that keep it. */
 export class Playthrough {
@@ -70,7 +74,7 @@ export class Playthrough {
 
   private resume(file: string): Restored {
     try {
-      return readDocumentFile(file).load((json) => restoreSave(this.game, json, this.options));
+      return readOwn(file).load((json) => restoreSave(this.game, json, this.options));
     } catch (error) {
       if (!isProblemError(error)) throw error;
       const gone = error.problems.flatMap(({ code }) => /^(\w+)-gone$/.exec(code)?.[1] ?? []);
@@ -85,7 +89,7 @@ export class Playthrough {
 
   /** Takes up a transcript that ends just where the save is. */
   private continueTranscript(file: string): boolean {
-    const transcript = readDocumentFile(file).load(loadTranscript);
+    const transcript = readOwn(file).load(loadTranscript);
     if (!this.restored || this.restored.isEdited || transcript.game.id !== this.game.id)
       return false;
     const { first, state, difference } = replayTranscript(this.game, transcript);

@@ -1,0 +1,120 @@
+// What flags.full.test.ts needs in order to run every flag of every command.
+//
+// A flag needs no entry if one of its command's `--help` examples shows it, or if it takes no value
+// or one of a list. Paths are as `tickwork examples` leaves them.
+
+const CATALOG = "--catalog examples/combat/catalog.json";
+const WRITER = "--base-url {model} --model writer";
+
+/** The command line that a flag is added to, where the command's first example will not do. */
+export const BASES = {
+  "loop run": "loop run examples/loop/season.yaml --profile free",
+  "loop sim": "loop sim examples/loop/season.yaml --runs 50",
+  "loop exact": "loop exact examples/loop/season.yaml --steps 2 --profile free",
+  "loop sweep":
+    'loop sweep examples/loop/season.yaml --profile free --runs 50 --steps 2 --vary weekly_gems=0..10:5 --metric "mean(gems)"',
+  "loop solve":
+    'loop solve examples/loop/season.yaml --profile free --runs 50 --steps 2 --vary daily_gems=0..10 --target "mean(gems) = 5"',
+  "loop diff":
+    "loop diff examples/loop/season.yaml examples/loop/season-kinder.yaml --profile free --runs 50",
+  "loop check": "loop check examples/loop/season.yaml --profile free",
+  "loop test": "loop test examples/loop/season.yaml --runs 50 --expect 'mean(gems) >= 0'",
+  "gacha odds": "gacha odds examples/gacha/character.yaml",
+  "gacha sim": "gacha sim examples/gacha/character.yaml --runs 50",
+  "story explore": "story explore examples/story/kite_fair --runs 2 --turns 5",
+  "combat match": `combat match ${CATALOG}`,
+  "combat issue": `combat issue ${CATALOG} --player {new}`,
+  "combat play": `combat play ${CATALOG} --player {new} --auto`,
+  "posture check":
+    "posture check --qvm examples/qvm/posture.qvm --helper 20 --animation-helper 503",
+  "qvm disasm": "qvm disasm examples/qvm/posture.qvm",
+  "qvm info": "qvm info examples/qvm/posture.qvm",
+};
+
+/**
+ * What follows a flag, by "group command --flag", "group --flag" or "--flag": its value, and any other
+ * flags that it needs. A sample that starts with "tickwork" is a whole command line.
+ *
+ * `{redis}` and `{model}` are servers on loopback, and `{new}` is a name that no earlier run used.
+ */
+export const SAMPLES = {
+  "--out": "{new}.txt",
+  "--html": "{new}.html",
+  "--seed": "7",
+  "--threads": "1",
+  "--queue": "{redis}",
+  "--runs": "20",
+
+  "loop --set": "daily_gems=100",
+  "loop --profile": "whale",
+  "loop --params": "examples/loop/season-profiles.csv",
+  "loop --steps": "3",
+  "loop --track": "gems",
+  "loop --metric": '"mean(gems)"',
+  "loop exact --budget": "1000000",
+  "loop test --expect": '"mean(gems) >= 0"',
+
+  "gacha --copies": "2",
+  "gacha --pulls": "20",
+  "gacha --budget": "3200",
+  "gacha --item": "four",
+  "gacha --pity": "5",
+  "gacha odds --streak": "tickwork gacha odds examples/gacha/radiance.yaml --streak 1",
+  "gacha sim --streak": "tickwork gacha sim examples/gacha/radiance.yaml --streak 1 --runs 50",
+  "gacha --fate-points": "0",
+  "gacha --since-copy": "3",
+  "gacha --pulls-made": "3",
+  "gacha --state": "pity.json",
+  "gacha --wallet": "8000",
+  "gacha --check": "odds.md",
+  "gacha --column": "tier=rarity",
+  "gacha --false-alarm": "5%",
+
+  "story --save": "{new}.json",
+  "story --node": "nowhere",
+  "story --location": "nowhere",
+  "story --base-url": "{model} --model writer",
+  "story --model": "writer --base-url {model}",
+  "story --checker-model": `checker ${WRITER}`,
+  "story --api-key": `key ${WRITER}`,
+  "story --timeout": `30 ${WRITER}`,
+  "story --retries": `0 ${WRITER}`,
+  "story --turns": "3",
+
+  "circuit --ticks": "3",
+  "circuit --resume": "tickwork circuit run examples/circuit/radio-door.yaml --resume door.json",
+  "circuit --catalog": "parts.json",
+
+  "combat --a": "mochi,pixel,diva",
+  "combat --b": "mochi,pixel,diva",
+  "combat --level": "1",
+  "combat --level-a": "1",
+  "combat --trust": "500000",
+  "combat --soul": "50",
+  "combat --top": "3",
+  "combat guard --since": "HEAD",
+  "combat --defender": "rival",
+  "combat --payout": "5",
+  "combat --minutes": "5",
+  "combat --database": "tickwork-store",
+  "combat --limit": "5",
+  "combat --offset": "1",
+  "combat ladder --repair": "--rebuild",
+
+  "posture eval": "1",
+  "posture --timeout": "tickwork posture check --timeout 60 -- python3 examples/posture/port.py",
+  "posture --frame-pointer": "4",
+  "posture --offset": "ps=0",
+  "posture --entry":
+    "tickwork posture check --qvm game.pk3 --entry vm/a.qvm --helper 20 --animation-helper 503",
+  "qvm info --entry": "tickwork qvm info game.pk3 --entry vm/a.qvm",
+  "qvm disasm --entry": "tickwork qvm disasm game.pk3 --entry vm/a.qvm",
+  "qvm run --entry": "tickwork qvm run game.pk3 --entry vm/a.qvm --budget 1000",
+  "--memory": "64",
+  "--budget": "100000",
+  "qvm --from": "5",
+  "qvm --to": "5",
+};
+
+/** Files that the samples name, beside the examples. */
+export const FILES = { "pity.json": { version: 1, pulls: 3 }, "parts.json": {} };

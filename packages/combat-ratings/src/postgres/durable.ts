@@ -1,0 +1,48 @@
+// PGlite starts PostgreSQL with syncing off, on a file system that ignores requests to sync. This
+// turns it on and passes the requests to the disk, so PostgreSQL's own crash recovery holds.
+import { fsyncSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { PGlite } from "@electric-sql/pglite";
+import { syncPath } from "@tickwork/documents/node";
+import { peer } from "./database.ts";
+
+/** The parts of Emscripten's NODEFS that syncing needs. */
+interface HostFiles {
+  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+  realPath(node: unknown): string;
+  tryFSOperation(work: () => void): void;
+}
+
+function passSyncsOn({ NODEFS }: { NODEFS: HostFiles }): void {
+  NODEFS.stream_ops.fsync = ({ nfd, node }) => {
+    NODEFS.tryFSOperation(() =>
+      nfd === undefined ? syncPath(NODEFS.realPath(node)) : fsyncSync(nfd),
+    );
+    return 0;
+  };
+}
+
+export async function openDurable(folder: string): Promise<PGlite> {
+  const { PGlite } = await peer("@electric-sql/pglite", import("@electric-sql/pglite"));
+  const { NodeFS } = await import("@electric-sql/pglite/nodefs");
+  class SyncedFiles extends NodeFS {
+    override init(...[database, options]: Parameters<InstanceType<typeof NodeFS>["init"]>) {
+      const preRun = [...(options.preRun ?? []), passSyncsOn as () => void];
+      return super.init(database, { ...options, preRun });
+    }
+  }
+  return PGlite.create({
+    fs: new SyncedFiles(folder),
+    // The default method, fdatasync, is one that Emscripten answers without asking the file system.
+    startParams: PGlite.defaultStartParams.flatMap((word) =>
+      word === "-F" ? ["-c", "fsync=on", "-c", "wal_sync_method=fsync"] : word,
+    ),
+  });
+}
+
+/** Syncs a folder and all that is in it. */
+export function syncTree(folder: string): void {
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }))
+    syncPath(join(folder, name));
+  syncPath(folder);
+}

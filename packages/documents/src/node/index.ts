@@ -1,0 +1,2 @@
+export { lock } from "./lock.ts";
+export { syncPath } from "./sync.ts";
