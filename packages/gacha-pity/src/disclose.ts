@@ -1,4 +1,12 @@
-import type { Banner, Ceiling, Featured, Gift, Step } from "./banner/banner.ts";
+import {
+  type Banner,
+  type BatchRamp,
+  type Ceiling,
+  curvesOf,
+  type Featured,
+  type Gift,
+  type Step,
+} from "./banner/banner.ts";
 import { sum } from "./banner/items.ts";
 import { longRunRates } from "./exact/rates.ts";
 import { percent } from "./percent.ts";
@@ -75,11 +83,13 @@ function purchasesOf({ steps, single }: Banner): [string, Step][] {
 function byPull(banner: Banner): Statement[] {
   const usual = (banner.single ?? banner.steps[0]).curves;
   return banner.tiers.flatMap(({ id }, t) => {
-    const changed = purchasesOf(banner).filter(
-      ([, { curves }]) => `${curves[t]}` !== `${usual[t]}`,
-    );
-    if (usual[t].length === 1 && changed.length === 0) return [];
-    const curves = changed.map(([name, { curves }]) => [`, in ${name}`, curves[t]] as const);
+    const curves = purchasesOf(banner).flatMap(([name, { curves, slots }]) => [
+      ...(`${curves[t]}` === `${usual[t]}` ? [] : [[`, in ${name}`, curves[t]] as const]),
+      ...[...slots]
+        .filter(([, own]) => `${own[t]}` !== `${curves[t]}`)
+        .map(([offset, own]) => [`, on pull ${offset + 1} of ${name}`, own[t]] as const),
+    ]);
+    if (usual[t].length === 1 && curves.length === 0) return [];
     return [["", usual[t]] as const, ...curves].flatMap(([where, curve]) =>
       curve.flatMap((rate, i): Statement | [] => {
         if (rate === curve[i - 1]) return [];
@@ -104,17 +114,22 @@ function rulesOf(banner: Banner): [tier: string, rule: string][] {
   const again = ({ repeat }: Ceiling): string =>
     repeat ? "The count restarts with each one." : "This holds for the first one only.";
 
-  const byTier = tiers.flatMap(({ id, missesMax, resetByHigher, featured, items }, t) => {
-    const rarer = t > 0 ? " or a rarer tier" : "";
-    const restart = resetByHigher ? "restarts" : "does not restart";
-    const isCertain = missesMax > 0 && banner.steps.every(({ curves }) => curves[t].at(-1) === 1);
-    return [
-      isCertain && `This tier${rarer} is certain within ${missesMax + 1} pulls.`,
-      missesMax > 0 && t > 0 && `A rarer tier is rolled first, and ${restart} this tier's count.`,
-      ...(featured ? featuredRules(featured, copy) : []),
-      ...(box ? items.map((item) => `A full box holds ${item.count} of ${item.id}.`) : []),
-    ].flatMap((rule): [string, string][] => (rule ? [[id, rule]] : []));
-  });
+  const byTier = tiers.flatMap(
+    ({ id, missesMax, resetByHigher, batchRamp, featured, items }, t) => {
+      const rarer = t > 0 ? " or a rarer tier" : "";
+      const restart = resetByHigher ? "restarts" : "does not restart";
+      const isCertain =
+        missesMax > 0 && curvesOf(banner.steps).every((curves) => curves[t].at(-1) === 1);
+      return [
+        isCertain &&
+          `This tier${rarer} is certain within ${missesMax + (batchRamp?.pulls ?? 1)} pulls.`,
+        batchRamp && batchRampRule(batchRamp),
+        missesMax > 0 && t > 0 && `A rarer tier is rolled first, and ${restart} this tier's count.`,
+        ...(featured ? featuredRules(featured, copy) : []),
+        ...(box ? items.map((item) => `A full box holds ${item.count} of ${item.id}.`) : []),
+      ].flatMap((rule): [string, string][] => (rule ? [[id, rule]] : []));
+    },
+  );
   const ofCopies = [
     ceiling && `Pull ${ceiling.pulls} gives ${copy}, if no earlier pull has. ${again(ceiling)}`,
     softCeiling &&
@@ -132,6 +147,11 @@ function rulesOf(banner: Banner): [tier: string, rule: string][] {
     ];
   });
   return [...byTier, ...ofCopies, ...floors];
+}
+
+function batchRampRule({ pulls, add, certainAfter }: BatchRamp): string {
+  const end = certainAfter ? ` After ${certainAfter} such batches it is 100%.` : "";
+  return `Each batch of ${pulls} pulls without a hit adds ${percent(add)} to the rate.${end} Every pull of a batch has the rate that the batch began with.`;
 }
 
 function featuredRules(

@@ -1,6 +1,6 @@
 import { didYouMean, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
-import type { Banner, Item } from "./banner/banner.ts";
+import { type Banner, copiesOf, type Item } from "./banner/banner.ts";
 import { LIMITS } from "./limits.ts";
 import { boughtSingly } from "./pull.ts";
 import { type Counters, giftsBy, stepAfter } from "./rules.ts";
@@ -41,7 +41,7 @@ export class Goal {
   constructor(banner: Banner, { state, items, singles }: GoalOptions = {}) {
     this.banner = singles ? boughtSingly(banner) : banner;
     this.start = reachableStart(this.banner, state);
-    const copies = banner.items.filter(({ isCopy }) => isCopy);
+    const copies = copiesOf(banner);
     this.wanted = new Set(items?.length ? items.flatMap((id) => named(banner, id)) : copies);
     this.wantsGifts = this.wanted.has(copies[0]);
   }
@@ -86,8 +86,8 @@ export function roundMoney(amount: number): number {
 }
 
 function named({ items, tiers }: Banner, id: string): readonly Item[] {
-  const item = items.find((each) => each.id === id);
-  const found = item ? [item] : tiers.find((tier) => tier.id === id)?.items;
+  const alike = items.filter((each) => each.id === id);
+  const found = alike.length > 0 ? alike : tiers.find((tier) => tier.id === id)?.items;
   if (found) return found;
   const ids = [...items, ...tiers].map((each) => each.id);
   const message = `The banner has no item or tier ${quote(id)}.${didYouMean(id, ids)}`;

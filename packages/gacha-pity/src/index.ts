@@ -7,7 +7,14 @@ export { bannerSchema } from "./banner/schema.ts";
 export { type Disclosure, disclose, type Statement } from "./disclose.ts";
 export type { Distribution } from "./distribution.ts";
 export { type Haul, haul, type Odds, odds, type Wait } from "./exact/odds.ts";
-export { loadPlan, type Plan, type PlanOdds, planOdds, planSchema } from "./exact/plan.ts";
+export {
+  incomesOf,
+  loadPlan,
+  type Plan,
+  type PlanOdds,
+  planOdds,
+  planSchema,
+} from "./exact/plan.ts";
 export { longRunRates, type Rates } from "./exact/rates.ts";
 export type { Budget, GoalOptions } from "./goal.ts";
 export { bannerGraph, type GraphOptions } from "./graphs/banner-graph.ts";
@@ -29,6 +36,7 @@ export {
   simulationTask,
 } from "./simulate.ts";
 export {
+  type Carried,
   carryOver,
   initialState,
   type PityState,

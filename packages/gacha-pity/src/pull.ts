@@ -89,9 +89,10 @@ export function pullBatch(
     throw new ProblemError({ code: "bad-roll", message });
   };
   const drops = Array.from({ length: pulls }, (): Drop => {
-    const { id, tier, isFeatured, isCopy } = draw(banner, at, checked);
+    const { id, tier, isFeatured } = draw(banner, at, checked);
+    const copy = banner.tiers[0].items.some((item) => item.isCopy && item.id === id);
     const gifts = giftsBy(banner, at.pulls) - giftsBy(banner, at.pulls - 1);
-    return { tier: banner.tiers[tier].id, item: id, featured: isFeatured, copy: isCopy, gifts };
+    return { tier: banner.tiers[tier].id, item: id, featured: isFeatured, copy, gifts };
   });
   return { drops, price, state: stateOf(banner, at) };
 }

@@ -15,9 +15,13 @@ export interface Counters {
   step: number;
   offset: number;
   floorMet: boolean;
+  /** The `misses` that the purchase under way began with. Empty between purchases, or if no rate holds. */
+  held: readonly number[];
   /** For each item of a box, how many are gone. */
   readonly drawn: number[];
 }
+
+const NONE: readonly number[] = [];
 
 export function freshCounters({ tiers, items, box }: Banner): Counters {
   return {
@@ -31,6 +35,7 @@ export function freshCounters({ tiers, items, box }: Banner): Counters {
     step: 0,
     offset: 0,
     floorMet: false,
+    held: NONE,
     drawn: box ? items.map(() => 0) : [],
   };
 }
@@ -47,6 +52,7 @@ export function copyOf(at: Counters): Counters {
     step: at.step,
     offset: at.offset,
     floorMet: at.floorMet,
+    held: at.held,
     drawn: at.drawn.slice(),
   };
 }
@@ -78,14 +84,20 @@ function inBox(items: readonly Item[], at: Counters, fromTier = 0): number {
   return left;
 }
 
+/** The misses that set the tier's rate on the next pull. */
+export function ratedMisses({ tiers }: Banner, at: Counters, tier: number): number {
+  return tiers[tier].batchRamp && at.held.length > 0 ? at.held[tier] : at.misses[tier];
+}
+
 /** The chance that the next pull is of this tier, where the rarer tiers have `left` so much. */
 export function tierChance(banner: Banner, at: Counters, tier: number, left: number): number {
   if (left === 0) return 0;
   if (banner.box)
     return left * (inBox(banner.tiers[tier].items, at) / inBox(banner.items, at, tier));
   if (isAtCeiling(banner, at) || dueFloor(banner, at)?.tier === tier) return left;
-  const curve = banner.steps[at.step].curves[tier];
-  const rate = curve[Math.min(at.misses[tier], curve.length - 1)];
+  const { curves, slots } = banner.steps[at.step];
+  const curve = ((slots.size > 0 && slots.get(at.offset)) || curves)[tier];
+  const rate = curve[Math.min(ratedMisses(banner, at, tier), curve.length - 1)];
   return rate > left - EPSILON ? left : rate;
 }
 
@@ -154,6 +166,8 @@ export function advance(banner: Banner, at: Counters, item: Item): void {
   if (featured) at.losses[item.tier] = item.isFeatured ? 0 : at.losses[item.tier] + 1;
   if (featured?.fatePoints) at.fatePoints = item.isCopy ? 0 : at.fatePoints + 1;
 
+  for (let tier = 0; tier < tiers.length; tier++)
+    if (at.offset === 0 && tiers[tier].batchRamp) at.held = at.misses.slice();
   for (let tier = 0; tier < tiers.length; tier++) {
     const resets = tier === item.tier || (tier > item.tier && tiers[tier].resetByHigher);
     at.misses[tier] = resets ? 0 : at.misses[tier] + 1;
@@ -171,8 +185,13 @@ export function advance(banner: Banner, at: Counters, item: Item): void {
   at.floorMet ||= floor !== undefined && meets(floor, item);
   if (++at.offset < pulls) return;
   at.step = stepAfter(banner, at.step);
+  startPurchase(at);
+}
+
+export function startPurchase(at: Counters): void {
   at.offset = 0;
   at.floorMet = false;
+  at.held = NONE;
 }
 
 export function stepAfter({ steps, repeatFrom }: Banner, step: number): number {

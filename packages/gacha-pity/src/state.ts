@@ -1,6 +1,6 @@
 import { didYouMean, type Problem, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
-import type { Banner } from "./banner/banner.ts";
+import { type Banner, curvesOf } from "./banner/banner.ts";
 import { type Counters, freshCounters } from "./rules.ts";
 
 const count = z.int().min(0);
@@ -34,25 +34,26 @@ export function initialState(banner: Banner): PityState {
   return stateOf(banner, freshCounters(banner));
 }
 
+export interface Carried {
+  readonly pity?: number;
+  readonly guarantee?: boolean;
+  /** Featured rolls lost in a row, where a guarantee takes several. */
+  readonly losses?: number;
+  readonly streak?: number;
+  readonly fatePoints?: number;
+  readonly sinceCopy?: number;
+  readonly pulls?: number;
+}
+
 /** The state of a player who brings these counts on the rarest tier, as a player would give them. */
-export function startingState(
-  banner: Banner,
-  carried: {
-    pity?: number;
-    guarantee?: boolean;
-    streak?: number;
-    fatePoints?: number;
-    sinceCopy?: number;
-    pulls?: number;
-  },
-): StartingState {
+export function startingState(banner: Banner, carried: Carried): StartingState {
   const { pity: misses, guarantee, streak, fatePoints, sinceCopy, pulls } = carried;
   const [{ id, featured }] = banner.tiers;
   if ((guarantee && !featured?.guarantee) || (streak !== undefined && !featured?.lossStreak)) {
     const message = `This banner has no ${guarantee && !featured?.guarantee ? "guarantee" : "loss streak"} to start with.`;
     throw new ProblemError({ code: "unreachable-start", message });
   }
-  const losses = guarantee ? featured?.guarantee : 0;
+  const losses = guarantee ? featured?.guarantee : (carried.losses ?? 0);
   return { version: 1, pulls, tiers: [{ id, misses, losses, streak }], fatePoints, sinceCopy };
 }
 
@@ -118,9 +119,15 @@ export function reachableStart(banner: Banner, state: StartingState = { version:
     if (value > most) problems.push({ code: "unreachable-start", message });
   };
   const [top] = banner.tiers;
-  if (banner.steps.every(({ curves }) => curves[0].at(-1) === 1) && !banner.box) {
-    const why = `${quote(top.id)} is certain on pull ${top.missesMax + 1}`;
-    bound(`${at.misses[0]} misses`, at.misses[0], top.missesMax, why);
+  if (curvesOf(banner.steps).every((curves) => curves[0].at(-1) === 1) && !banner.box) {
+    // A count that passes the mark within a batch acts only on the next.
+    const most = top.missesMax + (top.batchRamp?.pulls ?? 1) - 1;
+    bound(
+      `${at.misses[0]} misses`,
+      at.misses[0],
+      most,
+      `${quote(top.id)} is certain on pull ${most + 1}`,
+    );
   }
   for (const [i, { id, featured }] of banner.tiers.entries()) {
     const { guarantee, lossStreak } = featured ?? {};

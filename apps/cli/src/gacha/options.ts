@@ -53,6 +53,7 @@ export interface QuestionOptions extends BannerOptions {
   readonly item?: string[];
   readonly pity?: number;
   readonly guarantee?: boolean;
+  readonly losses?: number;
   readonly streak?: number;
   readonly fatePoints?: number;
   readonly sinceCopy?: number;
@@ -63,7 +64,7 @@ export interface QuestionOptions extends BannerOptions {
 /** The flags that say what a player wants, and where they start. */
 export function addQuestionOptions(command: Command): Command {
   const count = wholeNumber(0);
-  const counts = ["pity", "guarantee", "streak", "fatePoints", "sinceCopy", "pullsMade"];
+  const counts = ["pity", "guarantee", "losses", "streak", "fatePoints", "sinceCopy", "pullsMade"];
   return addBannerOptions(command)
     .argument("<banner>", "the banner file")
     .option("--copies <n>", "the copies to pull for (default: 1)", wholeNumber(1, LIMITS.copies))
@@ -81,6 +82,11 @@ export function addQuestionOptions(command: Command): Command {
     .addOption(SINGLES)
     .option("--pity <n>", "start with this many misses of the rarest tier", count)
     .option("--guarantee", "start with the next hit sure to be featured")
+    .addOption(
+      new Option("--losses <n>", "start with this many featured rolls lost in a row")
+        .argParser(count)
+        .conflicts("guarantee"),
+    )
     .option("--streak <n>", "start with this loss streak", count)
     .option("--fate-points <n>", "start with this many fate points", count)
     .option("--since-copy <n>", "start with this many pulls counted toward a ceiling", count)

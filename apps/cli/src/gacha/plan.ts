@@ -57,7 +57,7 @@ function showPlan(file: string, options: Options): void {
   present(options, {
     json: () => ({ method: "exact", ...result }),
     csv: () => [
-      ["banner", "copies", "chance", "all so far", "mean spent", "mean left"],
+      ["banner", "copies", "chance", "all so far", "mean spent", "mean left", "income"],
       ...result.goals.map((goal) => [
         goal.name,
         goal.copies,
@@ -65,23 +65,25 @@ function showPlan(file: string, options: Options): void {
         goal.allSoFar,
         goal.meanSpent,
         goal.meanLeft,
+        goal.income,
       ]),
     ],
     text: () => [
       `${plan.name}: every goal is met ${percent(result.all, 4)} of the time. Exact.`,
       "",
       ...table(
-        ["banner", "copies", "chance", "all so far", "mean spent", "mean left", "pity"],
+        ["banner", "copies", "income", "chance", "all so far", "mean spent", "mean left", "pity"],
         result.goals.map((goal, i) => [
           `${i + 1}. ${goal.name}`,
           goal.copies,
+          goal.income,
           percent(goal.chance, 4),
           percent(goal.allSoFar, 4),
           goal.meanSpent,
           goal.meanLeft,
           goal.pityFrom ? `from ${goal.pityFrom}` : "its own",
         ]),
-        [0, 6],
+        [0, 7],
       ),
     ],
   });

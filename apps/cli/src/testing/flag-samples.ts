@@ -59,6 +59,7 @@ export const SAMPLES = {
   "gacha --budget": "3200",
   "gacha --item": "four",
   "gacha --pity": "5",
+  "gacha --losses": "1",
   "gacha odds --streak": "tickwork gacha odds examples/gacha/radiance.yaml --streak 1",
   "gacha sim --streak": "tickwork gacha sim examples/gacha/radiance.yaml --streak 1 --runs 50",
   "gacha --fate-points": "0",

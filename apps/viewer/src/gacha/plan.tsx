@@ -28,6 +28,7 @@ export function PlanPage({ data }: { data: PlanData }): ReactNode {
   const rows = work.answer?.goals.map((goal, i) => [
     `${i + 1}. ${goal.name}`,
     goal.copies,
+    goal.income,
     percent(goal.chance, 4),
     percent(goal.allSoFar, 4),
     goal.meanSpent,
@@ -82,9 +83,18 @@ export function PlanPage({ data }: { data: PlanData }): ReactNode {
         {rows && (
           <Table
             name="Goals"
-            header={["banner", "copies", "chance", "all so far", "mean spent", "mean left", "pity"]}
+            header={[
+              "banner",
+              "copies",
+              "income",
+              "chance",
+              "all so far",
+              "mean spent",
+              "mean left",
+              "pity",
+            ]}
             rows={rows}
-            left={[0, 6]}
+            left={[0, 7]}
           />
         )}
       </Card>

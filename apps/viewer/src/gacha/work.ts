@@ -3,6 +3,7 @@ import {
   type Budget,
   type Haul,
   haul,
+  incomesOf,
   loadBanner,
   loadPlan,
   longRunRates,
@@ -28,8 +29,7 @@ export const WORK = {
   /** The plan's odds for wallets from nothing to twice its own. */
   wallets({ plan, banners }: PlanData): [wallet: number, odds: PlanOdds][] {
     const loaded = banners.map(loadBanner);
-    const most =
-      2 * (plan.wallet || plan.banners.reduce((sum, { income }) => sum + income, 0) || 100);
+    const most = 2 * (plan.wallet || incomesOf(plan).reduce((sum, income) => sum + income) || 100);
     return Array.from({ length: WALLET_POINTS + 1 }, (_, i) => {
       const wallet = Math.round((most * i) / WALLET_POINTS);
       reportProgress(i / WALLET_POINTS);

@@ -1,52 +1,7 @@
 import { ProblemError } from "@tickwork/documents";
+import { readMoment } from "../moment.ts";
 
 export type Order = "oldest" | "newest";
-
-const MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
-const CLOCK =
-  /(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:([+-])(\d\d):?(\d\d))?/i;
-
-/** A moment in seconds, with the day read before the month and then after it. NaN if it cannot be. */
-function readMoment(cell: string): [number, number] {
-  const plain = Number(cell.replace(",", "."));
-  if (cell !== "" && Number.isFinite(plain)) return [plain, plain];
-  const [
-    clock = "",
-    hour = "0",
-    minute = "0",
-    second = "0",
-    half,
-    sign,
-    zoneHour = "0",
-    zoneMinute = "0",
-  ] = CLOCK.exec(cell) ?? [];
-  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
-  const zone = (sign === "-" ? -1 : 1) * (60 * Number(zoneHour) + Number(zoneMinute));
-  const seconds = 60 * (60 * hours + Number(minute) - zone) + Number(second);
-
-  const date = cell.replace(clock, " ");
-  const numbers = date.match(/\d+/g)?.map(Number) ?? [];
-  const month = date
-    .toLowerCase()
-    .match(/[a-z]{3,}/g)
-    ?.map((word) => MONTHS.indexOf(word.slice(0, 3)) / 3 + 1)
-    .find((at) => Number.isInteger(at) && at > 0);
-  const at = (year: number, month: number, day: number): number =>
-    86_400 * daysTo(year, month, day) + seconds;
-  const [a, b, c] = numbers;
-  const only = (moment: number): [number, number] => [moment, moment];
-  if (month && numbers.length === 2) return only(a > 31 ? at(a, month, b) : at(b, month, a));
-  if (numbers.length !== 3) return only(Number.NaN);
-  return a > 31 ? only(at(a, b, c)) : [at(c, b, a), at(c, a, b)];
-}
-
-/** Days in the Gregorian calendar, with years counted from March so that a leap day comes last. */
-function daysTo(year: number, month: number, day: number): number {
-  if (month < 1 || month > 12 || day < 1 || day > 31) return Number.NaN;
-  const years = month > 2 ? year : year - 1;
-  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
-  return 365 * years + leapDays + Math.floor((153 * ((month + 9) % 12) + 2) / 5) + day;
-}
 
 /** Which way one reading of a column runs, within each player's rows. */
 class Trend {

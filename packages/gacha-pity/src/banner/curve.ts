@@ -1,5 +1,5 @@
 import { LIMITS } from "../limits.ts";
-import { EPSILON, type Ramp } from "./banner.ts";
+import { type BatchRamp, EPSILON, type Ramp } from "./banner.ts";
 import type { WrittenTier } from "./schema.ts";
 
 export function rampOf({ ramp = [], pseudoRandom }: WrittenTier, base: number): Ramp {
@@ -24,6 +24,20 @@ export function curveOf(tier: WrittenTier, base: number): number[] | undefined {
     curve.push(rate);
   }
   return end > LIMITS.span ? undefined : curve;
+}
+
+/** `curveOf` for a rate that rises by batches. */
+export function batchCurveOf(
+  { pulls, add, certainAfter }: BatchRamp,
+  base: number,
+): number[] | undefined {
+  const curve: number[] = [];
+  for (let batches = 0; batches * pulls <= LIMITS.span; batches++) {
+    const rate = base + add * batches;
+    if (batches === certainAfter || rate > 1 - EPSILON) return [...curve, 1];
+    for (let pull = 0; pull < pulls; pull++) curve.push(rate);
+  }
+  return undefined;
 }
 
 /** The C for which a chance of min(1, C·n) on attempt n has this long-run rate. By bisection. */

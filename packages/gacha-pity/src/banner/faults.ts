@@ -21,6 +21,8 @@ export function reportFaults(written: WrittenBanner, report: Report): void {
     if (tiers.findIndex(({ id }) => id === tier.id) < i)
       report("bad-id", ["tiers", i, "id"], `The tier ${quote(tier.id)} is listed twice.`);
     if (!isBox(written)) reportTier(tier, i, i === tiers.length - 1, report);
+    if (tier.batchRamp && !batch)
+      report("bad-field", ["tiers", i, "batchRamp"], 'The banner needs a "batch" to count by.');
   }
   if (isBox(written)) reportBox(written, report);
   for (const [step, path] of stepsWritten(written)) reportStep(step, path, tiers, report);
@@ -46,6 +48,8 @@ function reportTier(tier: WrittenTier, index: number, isLast: boolean, report: R
     at(["pseudoRandom"], "Expected at least 0.3%.");
   if ((rate ?? pseudoRandom) === undefined && (!isLast || ramp.length > 0 || hardPity))
     at([], "This tier needs a rate. Only the last may take what is left, and then has no pity.");
+  if (tier.batchRamp && (rate === undefined || ramp.length > 0 || hardPity))
+    at(["batchRamp"], 'This needs a "rate", and takes the place of "ramp" and "hardPity".');
   for (const [i, { from }] of ramp.entries()) {
     if (i > 0 && from <= ramp[i - 1].from)
       at(["ramp", i, "from"], "Each segment must start after the one before it.");
@@ -67,9 +71,13 @@ function reportBox(written: WrittenBanner, report: Report): void {
       report("box-rule", [...path, key], `A box is drawn by its counts, and has no "${key}".`);
   };
   refuse(written, [], ["ceiling", "softCeiling"]);
-  for (const [step, path] of stepsWritten(written)) refuse(step, path, ["rates", "floor"]);
+  for (const [step, path] of stepsWritten(written)) refuse(step, path, ["rates", "slots", "floor"]);
   for (const [i, tier] of written.tiers.entries()) {
-    refuse(tier, ["tiers", i], ["rate", "pseudoRandom", "ramp", "hardPity", "featured"]);
+    refuse(
+      tier,
+      ["tiers", i],
+      ["rate", "pseudoRandom", "ramp", "batchRamp", "hardPity", "featured"],
+    );
     if ((tier.count === undefined) === (tier.items === undefined))
       report("box-rule", ["tiers", i], 'A tier of a box has a "count", or else "items".');
   }
@@ -85,10 +93,21 @@ function reportStep(step: WrittenStep, path: Path, tiers: WrittenTier[], report:
       report("bad-id", [...path, ...keys], `There is no tier ${quote(id)}.${didYouMean(id, ids)}`);
     return tiers[ids.indexOf(id)];
   };
-  for (const [i, { tier: id }] of step.rates?.entries() ?? []) {
-    const tier = find(id, ["rates", i, "tier"]);
-    if (tier && tier.rate === undefined)
-      report("bad-field", [...path, "rates", i], `The tier ${quote(id)} has no rate to change.`);
+  const reportRates = (rates: WrittenStep["rates"], keys: Path): void => {
+    for (const [i, { tier: id }] of rates?.entries() ?? []) {
+      const tier = find(id, [...keys, i, "tier"]);
+      if (tier && tier.rate === undefined)
+        report("bad-field", [...path, ...keys, i], `The tier ${quote(id)} has no rate to change.`);
+    }
+  };
+  reportRates(step.rates, ["rates"]);
+  const { slots = [] } = step;
+  for (const [i, { pull, rates }] of slots.entries()) {
+    reportRates(rates, ["slots", i, "rates"]);
+    if (pull > step.pulls + step.bonus)
+      report("bad-field", [...path, "slots", i, "pull"], `The batch has no pull ${pull}.`);
+    else if (slots.findIndex((slot) => slot.pull === pull) < i)
+      report("bad-field", [...path, "slots", i, "pull"], `Pull ${pull} is listed twice.`);
   }
   const promised = step.floor && find(step.floor.tier, ["floor", "tier"]);
   if (promised && step.floor?.featured && !promised.featured)

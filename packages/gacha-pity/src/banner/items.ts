@@ -9,14 +9,16 @@ export const sum = (values: readonly number[]): number => values.reduce((a, b) =
 
 /** Every item of the banner. A pool that names none holds one, named after its tier. */
 export function itemsOf(written: WrittenBanner, isBox: boolean, report: Report): Item[] {
+  /** By tier and id. */
   const items = new Map<string, Item>();
+  const firsts = new Map<string, Item>();
   for (const [tier, each] of written.tiers.entries()) {
     for (const { pool, path, share, isNamed } of poolsOf(each, ["tiers", tier])) {
       const shares = isBox ? countsOf(pool, path, report) : sharesOf(pool, path, report);
       for (const [i, { id, count = 1 }] of pool.entries()) {
-        const earlier = items.get(id);
-        // Only the losing pool may name an item again, and only one that its own tier features.
-        if (earlier && (earlier.tier !== tier || earlier[share] > 0))
+        const [earlier, first] = [items.get(`${tier} ${id}`), firsts.get(id)];
+        // In one tier, only the losing pool may name an item again. A box's state counts by id.
+        if (earlier ? earlier[share] > 0 : first && (isBox || !isNamed || !first.isNamed))
           report("bad-id", [...path, i], `The item ${quote(id)} is listed twice.`);
         const isFeatured = share === "featuredShare";
         const blank = { featuredShare: 0, otherShare: 0, copyShare: 0, isCopy: false };
@@ -29,7 +31,8 @@ export function itemsOf(written: WrittenBanner, isBox: boolean, report: Report):
           count,
           ...blank,
         };
-        items.set(id, { ...item, [share]: shares[i] });
+        items.set(`${tier} ${id}`, { ...item, [share]: shares[i] });
+        firsts.set(id, first ?? item);
       }
     }
   }
@@ -105,6 +108,8 @@ function withCopies(items: Item[], { tiers, copy }: WrittenBanner, report: Repor
   if (total === 0 && copy?.every((id) => ids.includes(id)))
     report("bad-field", ["copy"], "A copy needs a rate above 0.");
   return items.map((item) =>
-    chosen.has(item.id) ? { ...item, isCopy: true, copyShare: weightOf(item) / total } : item,
+    item.tier === 0 && chosen.has(item.id)
+      ? { ...item, isCopy: true, copyShare: weightOf(item) / total }
+      : item,
   );
 }

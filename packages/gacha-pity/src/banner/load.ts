@@ -1,10 +1,20 @@
 import { type Problem, ProblemError, quote, validate } from "@tickwork/documents";
 import { LIMITS } from "../limits.ts";
 import { percent } from "../percent.ts";
-import type { Banner, Featured, Gift, Step, Tier } from "./banner.ts";
-import { curveOf, pseudoRandomConstant, rampOf } from "./curve.ts";
+import {
+  type Banner,
+  type BatchRamp,
+  type Curves,
+  curvesOf,
+  type Featured,
+  type Gift,
+  type Step,
+  type Tier,
+} from "./banner.ts";
+import { batchCurveOf, curveOf, pseudoRandomConstant, rampOf } from "./curve.ts";
 import { isBox, reportFaults, stepsWritten } from "./faults.ts";
 import { itemsOf, type Report, sum } from "./items.ts";
+import { periodsOf } from "./periods.ts";
 import { bannerSchema, type WrittenBanner, type WrittenStep, type WrittenTier } from "./schema.ts";
 
 /** Loads parsed JSON or YAML, or throws a ProblemError with everything that is wrong in it. */
@@ -17,6 +27,7 @@ export function loadBanner(json: unknown): Banner {
   const box = isBox(parsed) ? (parsed.box ?? { refill: "empty" as const }) : undefined;
   const written = box || problems.length > 0 ? parsed : withRemainder(parsed, warn);
   const items = itemsOf(written, box !== undefined, report);
+  const periods = periodsOf(written, report);
   if (problems.length > 0) throw new ProblemError(problems);
 
   const single = stepOf({ pulls: 1, bonus: 0 }, written);
@@ -32,7 +43,8 @@ export function loadBanner(json: unknown): Banner {
       aliases: tier.aliases ?? [],
       base: baseRate(tier) ?? 0,
       ramp: rampOf(tier, baseRate(tier) ?? 0),
-      missesMax: Math.max(...[single, ...stated].map(({ curves }) => curves[i].length - 1)),
+      batchRamp: batchRampOf(tier, written),
+      missesMax: Math.max(...curvesOf([single, ...stated]).map((curves) => curves[i].length - 1)),
     }),
   );
   const banner: Banner = {
@@ -40,6 +52,8 @@ export function loadBanner(json: unknown): Banner {
     currency: written.currency,
     warnings,
     pityGroup: written.pityGroup,
+    pools: written.pool ?? [],
+    periods,
     tiers,
     items,
     ceiling: written.ceiling,
@@ -56,20 +70,35 @@ export function loadBanner(json: unknown): Banner {
   return banner;
 }
 
-function baseRate({ id, rate, pseudoRandom }: WrittenTier, step?: WrittenStep): number | undefined {
+type Rates = WrittenStep["rates"];
+
+/** The rates of each slot of a step, by its pull from 0. They lie over the step's own. */
+function slotRates({ rates = [], slots = [] }: WrittenStep): [number, Rates][] {
+  return slots.map((slot) => [slot.pull - 1, [...rates, ...slot.rates]]);
+}
+
+function batchRampOf({ batchRamp }: WrittenTier, { batch }: WrittenBanner): BatchRamp | undefined {
+  return batchRamp && batch && { ...batchRamp, pulls: batch.pulls + batch.bonus };
+}
+
+function baseRate({ id, rate, pseudoRandom }: WrittenTier, rates?: Rates): number | undefined {
   if (pseudoRandom !== undefined) return pseudoRandomConstant(pseudoRandom);
-  return step?.rates?.findLast(({ tier }) => tier === id)?.rate ?? rate;
+  return rates?.findLast(({ tier }) => tier === id)?.rate ?? rate;
 }
 
 /** Rates are never rescaled: what the tiers leave becomes a tier of its own. */
 function withRemainder(written: WrittenBanner, warn: Report): WrittenBanner {
-  const totalOf = (step?: WrittenStep): number =>
-    sum(written.tiers.map((tier) => baseRate(tier, step) ?? 0));
+  const totalOf = (rates?: Rates): number =>
+    sum(written.tiers.map((tier) => baseRate(tier, rates) ?? 0));
   if (totalOf() > 1 + 1e-9) {
     const message = `The rates total ${percent(totalOf())}, so the commonest tiers get ${percent(totalOf() - 1)} less than they say.`;
     warn("rates-total", ["tiers"], message);
   }
-  const least = Math.min(totalOf(), ...stepsWritten(written).map(([step]) => totalOf(step)));
+  const changed = stepsWritten(written).flatMap(([step]) => [
+    step.rates,
+    ...slotRates(step).map(([, rates]) => rates),
+  ]);
+  const least = Math.min(totalOf(), ...changed.map(totalOf));
   const hasRest = written.tiers.some((tier) => (tier.rate ?? tier.pseudoRandom) === undefined);
   if (hasRest || least > 1 - 1e-9) return written;
   let id = "nothing";
@@ -79,13 +108,22 @@ function withRemainder(written: WrittenBanner, warn: Report): WrittenBanner {
   return { ...written, tiers: [...written.tiers, { id, resetByHigher: false }] };
 }
 
-function stepOf(step: WrittenStep, { tiers, price }: WrittenBanner): Step {
-  const curves = tiers.map((tier, i) => {
-    const curve = i === tiers.length - 1 ? [1] : curveOf(tier, baseRate(tier, step) ?? 0);
+function curvesAt(rates: Rates, written: WrittenBanner): Curves {
+  return written.tiers.map((tier, i) => {
+    if (i === written.tiers.length - 1) return [1];
+    const [base, batchRamp] = [baseRate(tier, rates) ?? 0, batchRampOf(tier, written)];
+    const curve = batchRamp ? batchCurveOf(batchRamp, base) : curveOf(tier, base);
     if (curve) return curve;
-    const message = `The rate is still rising after ${LIMITS.span} pulls. End the ramp with "add: 0", or give a hard pity.`;
+    const ways = batchRamp
+      ? 'Give "certainAfter"'
+      : 'End the ramp with "add: 0", or give a hard pity';
+    const message = `The rate is still rising after ${LIMITS.span} pulls. ${ways}.`;
     throw new ProblemError({ code: "too-large", path: ["tiers", i], message });
   });
+}
+
+function stepOf(step: WrittenStep, written: WrittenBanner): Step {
+  const { tiers, price } = written;
   const floor = step.floor && {
     ...step.floor,
     tier: tiers.findIndex(({ id }) => id === step.floor?.tier),
@@ -94,8 +132,11 @@ function stepOf(step: WrittenStep, { tiers, price }: WrittenBanner): Step {
   return {
     pulls: step.pulls + step.bonus,
     price: step.price ?? price * step.pulls,
-    curves,
-    changesRates: Boolean(step.rates?.length),
+    curves: curvesAt(step.rates, written),
+    slots: new Map(slotRates(step).map(([offset, rates]) => [offset, curvesAt(rates, written)])),
+    changesRates: Boolean(
+      step.rates?.length || step.slots?.length || tiers.some((tier) => tier.batchRamp),
+    ),
     floor,
   };
 }

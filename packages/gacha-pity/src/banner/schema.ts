@@ -4,16 +4,19 @@ import { LIMITS } from "../limits.ts";
 
 function readChance(written: number | string): number | undefined {
   if (typeof written === "number") return written;
-  const [, over, under] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(written) ?? [];
-  if (over) return Number(over) / Number(under);
-  // No chance reaches a thousand, so a comma can only be a decimal mark.
-  const value = numberReader([], written.includes(",") ? "," : ".")(written);
-  return typeof value === "number" ? value : undefined;
+  const [over, under, ...more] = written.split("/");
+  // No chance reaches a thousand, so outside a fraction a comma can only be a decimal mark.
+  const commaMark = under === undefined ? "," : undefined;
+  const [top, bottom] = [over, under ?? "1"].map((part) =>
+    numberReader([], part.includes(",") ? commaMark : ".")(part),
+  );
+  const areNumbers = typeof top === "number" && typeof bottom === "number";
+  return areNumbers && more.length === 0 && /\p{Nd}/u.test(over) ? top / bottom : undefined;
 }
 
 const chance = z
   .union([z.number(), z.string()])
-  .describe("0.6%, 0.006 or 3/500")
+  .describe("0.6%, 0.006, 3/500 or 31.7/127")
   .transform((written, context) => {
     const value = readChance(written);
     if (value !== undefined && value >= 0 && value <= 1) return value;
@@ -78,11 +81,20 @@ const tier = z.strictObject({
     .array(z.strictObject({ from: span, add: chance }))
     .max(1000)
     .optional(),
+  batchRamp: z
+    .strictObject({
+      add: chance.describe("Added after each batch without a hit"),
+      certainAfter: span.optional().describe("After this many such batches, the rate is 100%"),
+    })
+    .optional()
+    .describe("A rate that rises from batch to batch, and holds for the whole of each"),
   hardPity: span.optional(),
   resetByHigher: z.boolean().default(false),
   featured: featured.optional(),
   items: items.optional(),
 });
+
+const rates = z.array(z.strictObject({ tier: name, rate: chance }));
 
 const batch = z.strictObject({
   pulls: span,
@@ -93,10 +105,12 @@ const batch = z.strictObject({
     .max(LIMITS.span)
     .default(0)
     .describe("Free pulls that follow the paid ones"),
-  rates: z
-    .array(z.strictObject({ tier: name, rate: chance }))
+  rates: rates.optional().describe("Base rates that hold for these pulls alone"),
+  slots: z
+    .array(z.strictObject({ pull: span.describe("Counted from 1"), rates }))
+    .max(100)
     .optional()
-    .describe("Base rates that hold for these pulls alone"),
+    .describe("Base rates that hold for one pull of the batch"),
   floor: z
     .strictObject({
       tier: name,
@@ -108,17 +122,28 @@ const batch = z.strictObject({
 
 const ceiling = z.strictObject({ pulls: span, repeat: z.boolean().default(false) });
 
+const names = z.union([name.transform((id) => [id]), z.array(name).min(1)]);
+
+const period = z.strictObject({
+  banner: names.optional().describe("What a pull log calls it"),
+  from: z.string().optional().describe("Its first moment, such as 2025-03-01 18:00"),
+  to: z.string().optional().describe("Its last moment; a date alone includes all of that day"),
+  featured: z
+    .union([names, z.record(z.string(), names)])
+    .optional()
+    .describe("The log's names for what the rarest tier featured, or such a list for each tier"),
+});
+
 export const bannerSchema = z.strictObject({
   schema: z.literal("gacha-pity/banner/1").optional(),
   name: name.default("Banner"),
   currency: name.optional(),
   price: price.default(1).describe("Of one pull"),
   pityGroup: name.default("default").describe("In a plan, pity carries over within a group"),
+  pool: names.optional().describe("What a pull log calls this banner's pity pool"),
+  periods: z.array(period).max(1000).optional().describe("For an audit: what was featured when"),
   tiers: z.array(tier).min(1).max(LIMITS.tiers).describe("Rarest first"),
-  copy: z
-    .union([name.transform((id) => [id]), z.array(name).min(1)])
-    .optional()
-    .describe("The items of the rarest tier that count as a copy"),
+  copy: names.optional().describe("The items of the rarest tier that count as a copy"),
   ceiling: ceiling.optional().describe("This pull is a copy, if none has dropped"),
   softCeiling: ceiling
     .optional()

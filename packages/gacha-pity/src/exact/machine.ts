@@ -69,8 +69,10 @@ function keyOf(banner: Banner, at: Counters): number {
     digit(Number(at.floorMet && steps[at.step].floor?.upgrade === "ifMissed"), 1);
   }
   for (let i = 0; i < tiers.length; i++) {
-    const { missesMax, featured } = tiers[i];
+    const { missesMax, batchRamp, featured } = tiers[i];
     digit(at.misses[i], missesMax);
+    if (batchRamp)
+      digit(Math.floor((at.held[i] ?? 0) / batchRamp.pulls), missesMax / batchRamp.pulls);
     if (!featured) continue;
     digit(at.losses[i], featured.guarantee ?? 0);
     digit(at.streaks[i], featured.lossStreak?.winAt ?? 0);

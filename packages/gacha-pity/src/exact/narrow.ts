@@ -1,4 +1,11 @@
-import type { Banner, Item, Step, Tier } from "../banner/banner.ts";
+import {
+  type Banner,
+  type Curves,
+  curvesOf,
+  type Item,
+  type Step,
+  type Tier,
+} from "../banner/banner.ts";
 import { type Counters, freshCounters } from "../rules.ts";
 
 export interface Narrowed {
@@ -53,19 +60,25 @@ export function narrow(full: Banner, wanted: ReadonlySet<Item>): Narrowed {
       items: items.filter((item) => item.tier === i),
       featured: keepsFeatured(i) ? tier.featured : undefined,
       missesMax: i > depth ? 0 : tier.missesMax,
+      batchRamp: i > depth ? undefined : tier.batchRamp,
     }),
   );
+  const narrowed = (curves: Curves): Curves => tiers.map((_, i) => (i > depth ? [1] : curves[i]));
   const steps = full.steps.map(
     (step): Step => ({
       ...step,
-      curves: tiers.map((_, i) => (i > depth ? [1] : step.curves[i])),
+      curves: narrowed(step.curves),
+      slots: new Map([...step.slots].map(([offset, curves]) => [offset, narrowed(curves)])),
       floor: step.floor && step.floor.tier <= depth ? step.floor : undefined,
     }),
   );
   const usual = steps[0].curves;
-  const isLikeFirst = ({ curves }: Step): boolean =>
+  const isLikeFirst = (curves: Curves): boolean =>
     curves.every((curve, i) => curve[0] === usual[i][0]);
-  const isUniform = floors.length === 0 && steps.every(isLikeFirst);
+  const isUniform =
+    floors.length === 0 &&
+    curvesOf(steps).every(isLikeFirst) &&
+    !tiers.some((tier) => tier.batchRamp);
   const banner: Banner = {
     ...full,
     tiers,

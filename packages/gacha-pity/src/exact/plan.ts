@@ -1,6 +1,6 @@
 import { type Problem, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
-import type { Banner } from "../banner/banner.ts";
+import { type Banner, copiesOf } from "../banner/banner.ts";
 import { bannerSchema, name } from "../banner/schema.ts";
 import { copiesSchema, Goal, roundMoney } from "../goal.ts";
 import { overBudget } from "../limits.ts";
@@ -9,12 +9,16 @@ import { reachableStart, startingState } from "../state.ts";
 import { exitsOf } from "./stage.ts";
 
 const money = z.number().min(0);
+const count = z.int().min(0);
+const days = z.int().min(0).max(100_000);
 const spend = z.enum(["untilGoal", "all"]);
 
 export const planSchema = z.strictObject({
   schema: z.literal("gacha-pity/plan/1").optional(),
   name: name.default("Plan"),
   wallet: money.describe("In the banners' currency. A banner with no price costs 1 a pull"),
+  daily: money.optional().describe("Arrives each day"),
+  weekly: money.optional().describe("Arrives on every seventh day, counted from the plan's start"),
   spend: spend.default("untilGoal"),
   banners: z
     .array(
@@ -23,11 +27,17 @@ export const planSchema = z.strictObject({
         name: name.optional(),
         copies: copiesSchema.default(1),
         income: money.default(0).describe("Arrives before this banner"),
+        wait: days.optional().describe("Days before this banner opens"),
+        days: days.optional().describe("Days that it stays open"),
         spend: spend.optional(),
         singles: z.boolean().default(false),
         pityGroup: bannerSchema.shape.pityGroup.unwrap().optional(),
-        pity: z.int().min(0).optional().describe("Misses carried into the first banner of a group"),
+        pity: count.optional().describe("Misses carried into the first banner of a group"),
         guarantee: z.boolean().optional(),
+        losses: count.optional(),
+        streak: count.optional(),
+        fatePoints: count.optional(),
+        sinceCopy: count.optional(),
       }),
     )
     .min(1)
@@ -37,7 +47,27 @@ export const planSchema = z.strictObject({
 export type Plan = z.output<typeof planSchema>;
 
 export function loadPlan(json: unknown): Plan {
-  return validate(planSchema, json);
+  const plan = validate(planSchema, json);
+  const isEarning = Boolean(plan.daily || plan.weekly);
+  const message = 'With "daily" or "weekly" income, each banner needs its length in "days".';
+  const problems = plan.banners.flatMap(({ days }, i) =>
+    isEarning && days === undefined ? { code: "bad-field", message, path: ["banners", i] } : [],
+  );
+  if (problems.length > 0) throw new ProblemError(problems);
+  return plan;
+}
+
+/**
+ * What arrives for each banner. A player who is short can wait for the banner's last day, so all
+ * that comes while it is open is as good as there from its start.
+ */
+export function incomesOf({ daily = 0, weekly = 0, banners }: Plan): number[] {
+  let day = 0;
+  return banners.map(({ income, wait = 0, days = 0 }) => {
+    const weeks = Math.floor((day + wait + days) / 7) - Math.floor(day / 7);
+    day += wait + days;
+    return roundMoney(income + daily * (wait + days) + weekly * weeks);
+  });
 }
 
 export interface PlanOdds {
@@ -46,6 +76,8 @@ export interface PlanOdds {
   readonly goals: readonly {
     readonly name: string;
     readonly copies: number;
+    /** All that arrives before the banner closes, since the one before it did. */
+    readonly income: number;
     readonly chance: number;
     /** The chance of meeting this goal and all before it. */
     readonly allSoFar: number;
@@ -76,6 +108,7 @@ export function planOdds(plan: Plan, banners: readonly Banner[]): PlanOdds {
     { wallet: plan.wallet, metAll: true, pity: groups.map(() => -1), chance: 1 },
   ];
   let visits = 0;
+  const incomes = incomesOf(plan);
 
   const goals = plan.banners.map((entry, i): PlanOdds["goals"][number] => {
     const goal = new Goal(banners[i], { singles: entry.singles });
@@ -85,7 +118,7 @@ export function planOdds(plan: Plan, banners: readonly Banner[]): PlanOdds {
     const byPity = new Map<number, Cohort[]>();
     for (const cohort of cohorts) {
       const alike = byPity.get(cohort.pity[group]) ?? [];
-      alike.push({ ...cohort, wallet: roundMoney(cohort.wallet + entry.income) });
+      alike.push({ ...cohort, wallet: roundMoney(cohort.wallet + incomes[i]) });
       byPity.set(cohort.pity[group], alike);
     }
     const entries = [...byPity].map(([pity, alike]) => ({
@@ -117,7 +150,13 @@ export function planOdds(plan: Plan, banners: readonly Banner[]): PlanOdds {
     });
     cohorts = [...next.values()];
     const pityFrom = groups.slice(0, i).lastIndexOf(groups[i]) + 1 || null;
-    return { name: entry.name ?? goal.banner.name, copies: entry.copies, ...result, pityFrom };
+    return {
+      name: entry.name ?? goal.banner.name,
+      copies: entry.copies,
+      income: incomes[i],
+      ...result,
+      pityFrom,
+    };
   });
   return { all: goals[goals.length - 1].allSoFar, goals };
 }
@@ -155,6 +194,18 @@ function sizesOf({ tiers: [{ missesMax, featured }] }: Banner): number[] {
   );
 }
 
+const CARRIED = ["pity", "guarantee", "losses", "streak", "fatePoints", "sinceCopy"] as const;
+
+/** Whether a copy can come from a commoner tier whose counters a plan would have to carry. */
+function hasLowerPity(banner: Banner): boolean {
+  const depth = copiesOf(banner).at(-1)?.tier ?? 0;
+  return banner.tiers
+    .slice(1, depth + 1)
+    .some(
+      ({ missesMax, featured }) => missesMax > 0 || featured?.guarantee || featured?.lossStreak,
+    );
+}
+
 function requireCompatible(
   plan: Plan,
   banners: readonly Banner[],
@@ -171,12 +222,17 @@ function requireCompatible(
         "mixed-currency",
         `One wallet pays for all, but this banner is not priced in ${quote(currency)}.`,
       );
+    if (first < i && hasLowerPity(banners[i]))
+      report(
+        "mixed-pity",
+        "A copy also drops in a commoner tier, whose pity a plan cannot carry over.",
+      );
     if (`${sizesOf(banners[i])}` !== `${sizesOf(banners[first])}`)
       report(
         "mixed-pity",
         `Its pity rules differ from those of banner ${first + 1}, so it cannot share their count. Give it a "pityGroup" of its own.`,
       );
-    else if (first < i && (entry.pity ?? entry.guarantee) !== undefined)
+    else if (first < i && CARRIED.some((key) => entry[key] !== undefined))
       report("bad-field", `Its pity comes from banner ${first + 1}, and cannot be set as well.`);
   }
   if (problems.length > 0) throw new ProblemError(problems);

@@ -79,11 +79,14 @@ function stationary({ states, first, to, chance }: Machine): Float64Array {
         else back[to[edge]] += (visits[state] * chance[edge]) / 2;
       }
     }
+    // Rounding over a long run of misses would otherwise pass for a change, for ever.
+    const returned = back.reduce((a, b) => a + b);
+    for (let state = 0; state < back.length; state++) back[state] /= returned;
     const change = back.reduce(
       (moved, share, state) => moved + Math.abs(share - entering[state]),
       0,
     );
-    if (change < 1e-14) {
+    if (change < 1e-14 * Math.max(1, Math.sqrt(states.length) / 30)) {
       const pulls = visits.reduce((a, b) => a + b);
       return visits.map((visited) => visited / pulls);
     }

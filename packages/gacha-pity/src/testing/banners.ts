@@ -97,5 +97,13 @@ export function randomBanner(seed) {
     ...(maybe({ batch: step() }, 0.25) ??
       maybe({ steps: [step(), step()], repeatFrom: upTo(2) }, 0.25)),
   };
+  if (file.batch) {
+    file.batch.slots = maybe([
+      { pull: upTo(file.batch.pulls), rates: [{ tier: "top", rate: 0.4 }] },
+    ]);
+    const batchRamp = maybe({ add: upTo(20) / 100, certainAfter: upTo(3) }, 0.6);
+    if (batchRamp)
+      Object.assign(tiers[upTo(2) - 1], { batchRamp, ramp: undefined, hardPity: undefined });
+  }
   return JSON.parse(JSON.stringify(file));
 }
