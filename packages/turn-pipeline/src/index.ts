@@ -15,11 +15,13 @@ export type {
   CharacterCard,
   Checker,
   CheckerRequest,
+  Direction,
   Replies,
   Safety,
   Writer,
   WriterRequest,
 } from "./models/models.ts";
+export type { Scene } from "./rules/scenes.ts";
 export { type Change, type Restored, type RestoreOptions, restoreSave } from "./saves/restore.ts";
 export { captureSave, type Save } from "./saves/save.ts";
 export {
@@ -49,4 +51,6 @@ export {
 } from "./turn/play.ts";
 export { TurnError, type TurnErrorCode } from "./turn/turn.ts";
 export { type HiddenChoice, hiddenChoices } from "./view/explain.ts";
+export { type Passage, presentLook, presentTurn } from "./view/present.ts";
+export { type Status, statusOf } from "./view/status.ts";
 export { choicesOf, type Surroundings, sceneOf, summaryOf, surroundingsOf } from "./view/view.ts";

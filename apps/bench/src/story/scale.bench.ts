@@ -5,7 +5,7 @@ import { EXAMPLE, opened, ringText, walk } from "./games.ts";
 
 function loader(nodes: number): () => Game {
   const text = ringText(nodes);
-  return () => loadGameFolder({ name: "ring", read: (file) => ({ text, file }) });
+  return () => loadGameFolder({ read: (file) => ({ text, file }) });
 }
 
 const loads = race({ small: loader(300), large: loader(3000) });

@@ -41,7 +41,6 @@ export async function digestsOf(files) {
   }
 
   const game = story.loadGameFolder({
-    name: "kite_fair",
     read: (file) => ({ file, text: text(`story/kite_fair/${file}`) }),
   });
   const played = [];

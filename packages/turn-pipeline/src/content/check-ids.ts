@@ -64,6 +64,12 @@ function definedIds(
   for (const id of game.characters.at(PLAYER).meters.keys()) define("meter", id);
   for (const { id, type } of game.nodes.all) if (type === "ending") define("ending", id);
   for (const id of [...game.characters.keys(), ...game.locations.keys()]) define("party", id);
+  for (const id of [...game.zones.keys(), ...game.locations.keys()]) define("zone or location", id);
+  for (const kind of KINDS)
+    for (const id of game[kind].keys()) define("item, garment or outfit", id);
+  for (const { id: who, meters } of game.characters.all)
+    for (const id of meters.keys())
+      for (const name of [id, `${who}.${id}`]) define("meter or character.meter", name);
   return defined;
 }
 

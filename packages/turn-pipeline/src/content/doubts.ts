@@ -1,21 +1,12 @@
 // Warnings: what loads and runs, but probably not as its author meant.
 import { quote } from "@tickwork/documents";
-import { linter } from "../expression/lint.ts";
-import { flagRefusal } from "../rules/flags.ts";
 import { routeOf } from "../rules/routes.ts";
-import type { Effect } from "./effects.ts";
 import type { Findings } from "./findings.ts";
-import { forCharacter, type Game, isPersonal } from "./game.ts";
+import type { Game } from "./game.ts";
 import { arrowsOf, closedCycles, distances } from "./links.ts";
-import { booleanOf, type Reader } from "./reader.ts";
 
-export function warnOfDoubts(game: Game, reader: Reader): void {
-  const { findings } = reader;
-  const effects = reader.effects as Effect[];
-  const lint = linter(game, findings);
-  for (const it of reader.expressions)
-    lint(isPersonal(it) ? game.characters.all.map(({ id }) => forCharacter(it, id)) : [it]);
-  doubtFlags(game, effects, findings);
+export function warnOfDoubts(game: Game, findings: Findings): void {
+  const { effects } = game;
   doubtOutfits(game, findings);
   // A broken id would make its node, zone or action look cut off as well.
   if (findings.errors.length > 0) return;
@@ -25,17 +16,6 @@ export function warnOfDoubts(game: Game, reader: Reader): void {
   for (const { id, at, unlock_when } of game.actions.all) {
     if (!unlock_when && !unlocked.has(id))
       findings.warn("never-unlocked", `Nothing unlocks the action ${quote(id)}.`, at);
-  }
-}
-
-function doubtFlags(game: Game, effects: readonly Effect[], findings: Findings): void {
-  for (const effect of effects) {
-    const flag = effect.type === "flag_set" && game.flags.get(effect.key);
-    if (!flag) continue;
-    // Only now is it known whether a word such as `yes` stands for a boolean.
-    if (flag.type === "bool") effect.value = booleanOf(effect.value) as boolean;
-    const refusal = flagRefusal(flag, effect.key, effect.value);
-    if (refusal) findings.warn("bad-flag-value", refusal, [...effect.at, "value"]);
   }
 }
 

@@ -1,7 +1,7 @@
 import { type Path, quote } from "@tickwork/documents";
 import * as z from "zod";
 import { isTable, mapValues, own, type Table } from "../collections.ts";
-import type { Condition } from "../expression/expression.ts";
+import type { Condition, Expression } from "../expression/expression.ts";
 import {
   CONDITION,
   count,
@@ -16,16 +16,18 @@ import {
   scalar,
   text,
   toggle,
+  unbraced,
 } from "./fields.ts";
 import { hooked, type Reader } from "./reader.ts";
+import { amount, Formula } from "./text.ts";
 
 const target = ref("character");
 const GOODS = {
   item: text,
   item_type: z.enum(["item", "clothing", "outfit"]).optional(),
-  count: count.prefault(1),
+  count: amount(count).prefault(1),
 };
-const price = z.number().min(0).optional();
+const price = amount(z.number().min(0)).optional();
 const with_characters = list(target);
 const LOCKABLE = {
   items: list(ref("item")),
@@ -46,11 +48,11 @@ const SIMPLE = {
     target,
     meter: text,
     op: meterOperation,
-    value: z.number(),
+    value: amount(z.number()),
     respect_caps: toggle(true),
     cap_per_turn: toggle(true),
   },
-  flag_set: { key: ref("flag"), value: scalar },
+  flag_set: { key: ref("flag"), value: hooked(scalar.clone(), { before: unbraced }) },
   inventory_add: { target, ...GOODS },
   inventory_remove: { target, ...GOODS },
   inventory_take: { target, ...GOODS },
@@ -67,8 +69,8 @@ const SIMPLE = {
   move: { direction, with_characters },
   move_to: { location: ref("location"), with_characters },
   travel_to: { location: ref("location"), method: ref("method").optional(), with_characters },
-  advance_time: { minutes: minutes.min(1) },
-  apply_modifier: { target, modifier_id: ref("modifier"), duration: minutes.optional() },
+  advance_time: { minutes: amount(minutes.min(1)) },
+  apply_modifier: { target, modifier_id: ref("modifier"), duration: amount(minutes).optional() },
   remove_modifier: { target, modifier_id: ref("modifier") },
   unlock: LOCKABLE,
   lock: LOCKABLE,
@@ -77,7 +79,10 @@ const SIMPLE = {
 
 type Simple = typeof SIMPLE;
 
-export type Effect = Condition & { readonly at: Path } & (
+/** Expressions that give fields their values when the effect runs. */
+type Formulas = readonly (readonly [field: string, formula: Expression])[];
+
+export type Effect = Condition & { readonly at: Path; formulas?: Formulas } & (
     | { [Type in keyof Simple]: { readonly type: Type } & Placed<Simple[Type]> }[keyof Simple]
     | { readonly type: "conditional"; readonly then: Effects; readonly otherwise: Effects }
     | { readonly type: "random"; readonly choices: readonly Branch[] }
@@ -143,6 +148,11 @@ function readEffect(raw: unknown, at: Path, reader: Reader): unknown {
   settle(effect, type, (field, message) =>
     reader.findings.error("bad-field", message, [...at, field]),
   );
+  const formulas = Object.entries(effect).flatMap(([field, value]) =>
+    value instanceof Formula ? [[field, value.expression] as const] : [],
+  );
+  for (const [field] of formulas) effect[field] = 0;
+  if (formulas.length > 0) effect.formulas = formulas;
   reader.effects.push(effect);
   return effect;
 }

@@ -1,8 +1,10 @@
 // The kinds of field that a game's entities are made of.
+
 import type { Path } from "@tickwork/documents";
 import * as z from "zod";
-import { own } from "../collections.ts";
+import { isTable, own } from "../collections.ts";
 import { type Condition, type Expression, expressionOf } from "../expression/expression.ts";
+import { readsState } from "../expression/template.ts";
 import { LIMITS } from "../limits.ts";
 import { hooked, RESERVED_ID, type Reader } from "./reader.ts";
 
@@ -28,7 +30,10 @@ export type IdKind =
   | "method"
   | "time category"
   | "choice"
-  | "stage";
+  | "stage"
+  | "meter or character.meter"
+  | "item, garment or outfit"
+  | "zone or location";
 
 function mention(list: "definitions" | "references", kind: IdKind): z.ZodString {
   return hooked(z.string().min(1), {
@@ -44,6 +49,31 @@ export const ref = (kind: IdKind): z.ZodString => mention("references", kind);
 
 export const text = z.string();
 export const note = text.optional();
+
+/** YAML reads an unquoted `{flags.name}` as a mapping. This gives back what the author typed. */
+export function unbraced(raw: unknown): unknown {
+  const [entry, ...more] = isTable(raw) ? Object.entries(raw) : [];
+  const isValue = entry?.[1] === null && more.length === 0 && readsState(entry[0]);
+  return isValue ? `{${entry[0]}}` : raw;
+}
+
+/** Text that a player or a model reads, which may have values in braces. */
+export const prose = hooked(z.string(), {
+  before: unbraced,
+  after(text, at, reader) {
+    if (text.includes("{")) reader.texts.push({ text, at });
+  },
+});
+
+/** A list, which may also be written as its only entry. */
+export function oneOrMore(entry: z.ZodString) {
+  const before = (raw: unknown): unknown => (typeof raw === "string" ? [raw] : raw);
+  return hooked(z.array(entry), { before }).prefault([]);
+}
+
+/** The ids that something had in earlier versions of the game, so that old saves keep it. */
+export const WAS = { was: oneOrMore(text) };
+
 export const toggle = (usual: boolean) => z.boolean().prefault(usual);
 export const list = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).prefault([]);
 export const map = <Entry extends z.ZodType>(entry: Entry, key: z.ZodString = text) =>
@@ -133,7 +163,7 @@ export function entity<Shape extends z.core.$ZodShape>(
       findings.error("bad-field", message, [...at, ...field]),
     );
   };
-  return hooked(z.strictObject({ ...shape, description: note }), { before, after }) as never;
+  return hooked(z.strictObject({ description: note, ...shape }), { before, after }) as never;
 }
 
 /** Refuses more than one of the fields, and none of them unless they are `optional`. */

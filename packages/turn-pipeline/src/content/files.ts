@@ -13,8 +13,6 @@ import { merge } from "./merge.ts";
 
 /** A game's folder, wherever it is kept. */
 export interface GameFolder {
-  /** The folder's own name, which must be the game's id. */
-  readonly name: string;
   /** The text at a path inside the folder, and what to call the file. Throws a ProblemError. */
   read(path: string): { readonly text: string; readonly file: string };
 }
@@ -53,7 +51,7 @@ export function loadGameFolder(folder: GameFolder, options: LoadOptions = {}): G
   // Without one of its files, all that the file defines would be reported as missing.
   if (!isWhole)
     throw new ProblemError([...rootProblems(manifest.value).map(manifest.locate), ...problems]);
-  return loadMerged(merge(manifest, includes), { ...options, folder: folder.name, problems });
+  return loadMerged(merge(manifest, includes), { ...options, problems });
 }
 
 function readFile(folder: GameFolder, path: string): Document {

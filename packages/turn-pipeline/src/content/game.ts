@@ -7,8 +7,10 @@ import {
   isGiven,
   partsOf,
 } from "../expression/expression.ts";
+import type { Beat, Template } from "../expression/template.ts";
 import { type Calendar, calendarOf } from "../rules/calendar.ts";
 import { type Character, charactersOf } from "./characters.ts";
+import type { Effect } from "./effects.ts";
 import { Index } from "./entities.ts";
 import { type Link, linksOf } from "./links.ts";
 import { type Offers, offersOf } from "./offers.ts";
@@ -38,6 +40,15 @@ export interface Game {
   readonly id: string;
   readonly title: string;
   readonly version: string;
+  /** What a title page would say. */
+  readonly about: {
+    readonly description: string;
+    readonly authors: readonly string[];
+    readonly content_warnings: readonly string[];
+    readonly language: string;
+  };
+  /** The game's `rng_seed`, or null if it leaves the seed to the host. */
+  readonly seed: number | null;
   readonly warnings: readonly Problem[];
   /** The game's files as one plain value, which `loadGame` takes. */
   readonly document: Table<unknown>;
@@ -61,6 +72,10 @@ export interface Game {
   /** @internal */ readonly offers: Offers;
   /** @internal */ readonly links: readonly Link[];
   /** @internal */ readonly expressions: readonly Expression[];
+  /** @internal */ readonly effects: readonly Effect[];
+  /** @internal */ readonly beats: readonly Beat[];
+  /** @internal By its text, each text that has values in it. */
+  readonly templates: Map<string, Template>;
 }
 
 export function assemble(
@@ -69,6 +84,7 @@ export function assemble(
   source: Pick<Game, "document" | "warnings"> & { readonly locate: (problem: Problem) => Problem },
 ): Game {
   const { meta, zones, modifiers } = definition;
+  const { description = "", authors, content_warnings, language } = meta;
   const wardrobes = [definition, ...definition.characters].map(({ wardrobe }) => wardrobe);
   const characters = Index.of(charactersOf(definition));
   const locations = Index.of(
@@ -79,6 +95,8 @@ export function assemble(
     id: meta.id,
     title: meta.title,
     version: meta.version,
+    about: { description, authors, content_warnings, language },
+    seed: typeof definition.rng_seed === "number" ? definition.rng_seed : null,
     ...source,
     definition,
     calendar: calendarOf(definition.time),
@@ -99,6 +117,9 @@ export function assemble(
     offers,
     links: linksOf(definition, reader.references),
     expressions: reader.expressions,
+    effects: reader.effects as Effect[],
+    beats: reader.beats,
+    templates: new Map(),
   };
 }
 

@@ -1,11 +1,13 @@
 import { didYouMean, type Problem, ProblemError, quote } from "@tickwork/documents";
 import { isTable } from "../collections.ts";
+import { checkExpressions } from "./check-expressions.ts";
 import { checkIds } from "./check-ids.ts";
 import { checkSettings } from "./check-settings.ts";
 import { warnOfDoubts } from "./doubts.ts";
 import { assemble, type Game } from "./game.ts";
 import type { Merged } from "./merge.ts";
 import { Reader } from "./reader.ts";
+import { renamesOf } from "./renames.ts";
 import { definition } from "./schema.ts";
 
 export interface LoadOptions {
@@ -36,7 +38,7 @@ export function loadGame(json: unknown, options: LoadOptions = {}): Game {
 
 export function loadMerged(
   { value, locate }: Merged,
-  { strict, folder, problems }: LoadOptions & { folder?: string; problems: readonly Problem[] },
+  { strict, problems }: LoadOptions & { problems: readonly Problem[] },
 ): Game {
   const early = [...problems, ...rootProblems(value).map(locate)];
   if (!isTable(value)) throw new GameError(early, []);
@@ -44,17 +46,15 @@ export function loadMerged(
   const reader = new Reader();
   const { findings } = reader;
   const fields = reader.read(definition, Object.fromEntries(known));
-  if (folder !== undefined && fields.meta.id !== folder) {
-    const message = `The id must be the folder's name, ${quote(folder)}, not ${quote(fields.meta.id)}.`;
-    findings.error("bad-field", message, ["meta", "id"]);
-  }
 
   const warnings: Problem[] = [];
   const document = Object.fromEntries(known.filter(([key]) => key !== "includes"));
   const game = assemble(fields, reader, { document, warnings, locate });
   checkIds(game, reader);
   checkSettings(game, findings);
-  warnOfDoubts(game, reader);
+  checkExpressions(game, reader);
+  renamesOf(game, findings);
+  warnOfDoubts(game, findings);
 
   warnings.push(...inFileOrder(findings.warnings.map(locate)));
   const errors = inFileOrder([...early, ...findings.errors.map(locate)]);

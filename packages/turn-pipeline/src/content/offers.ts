@@ -1,4 +1,5 @@
 import type { Condition } from "../expression/expression.ts";
+import type { Beat } from "../expression/template.ts";
 import type { Effects } from "./effects.ts";
 import type { Index } from "./entities.ts";
 import type { Location } from "./game.ts";
@@ -26,6 +27,7 @@ export interface Offer {
   readonly choice: Choice;
   readonly rule: Condition & Pick<ChoiceFields, "time_cost" | "time_category" | "at">;
   readonly effects: Effects;
+  readonly reply?: readonly Beat[];
   readonly connection?: Connection;
 }
 
@@ -36,6 +38,11 @@ export interface Offers {
 
 export function keyOf(...ids: string[]): string {
   return ids.map((id) => id.replace(/[/\\]/g, "\\$&")).join("/");
+}
+
+/** The ids that `keyOf` joined. */
+export function idsIn(key: string): string[] {
+  return (key.match(/(?:\\.|[^/\\])+/gs) ?? []).map((id) => id.replace(/\\(.)/gs, "$1"));
 }
 
 function choiceOf(type: Choice["type"], category: string, id: string, prompt: string): Choice {
@@ -51,6 +58,7 @@ function sceneOffers(scene: StoryNode | StoryEvent, kind: "node" | "event"): Off
       choice: choiceOf(`${kind}_choice`, category, rule.id, rule.prompt),
       rule,
       effects: rule.on_select,
+      reply: rule.reply,
     })),
   );
 }
@@ -78,7 +86,14 @@ function movementOffers({ id, connections }: Location, locations: Index<Location
 function actionOffer(action: GlobalAction): Offer {
   const { id, prompt, category = "action", effects } = action;
   const choice = choiceOf("unlocked_action", category, id, prompt);
-  return { key: keyOf("action", id), owner: id, choice, rule: action, effects };
+  return {
+    key: keyOf("action", id),
+    owner: id,
+    choice,
+    rule: action,
+    effects,
+    reply: action.reply,
+  };
 }
 
 export function offersOf(

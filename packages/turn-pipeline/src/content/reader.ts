@@ -1,9 +1,11 @@
 // Walks a zod schema over an author's data. A plain parse gives either data or errors. A load needs
 // both, to report broken references beside broken fields, and it needs each value's path.
+
 import { check, type Path, quote } from "@tickwork/documents";
 import * as z from "zod";
 import { isTable, own, type Table } from "../collections.ts";
 import type { Expression } from "../expression/expression.ts";
+import type { Beat } from "../expression/template.ts";
 import { Findings } from "./findings.ts";
 
 /** An id that defines, or refers to, something of a kind. */
@@ -50,6 +52,9 @@ export class Reader {
   readonly references: Mention[] = [];
   readonly expressions: Expression[] = [];
   readonly effects: unknown[] = [];
+  readonly beats: Beat[] = [];
+  /** The texts that have a brace in them. */
+  readonly texts: { readonly text: string; readonly at: Path }[] = [];
 
   /** What fails is reported and gets a stand-in of its type. Each object gains its path as `at`. */
   read<Schema extends z.ZodType>(schema: Schema, raw: unknown, at: Path = []): z.output<Schema> {

@@ -1,4 +1,5 @@
 // The schemas of a game's settings and story, and of the whole file.
+
 import { quote } from "@tickwork/documents";
 import * as z from "zod";
 import { isTable, own } from "../collections.ts";
@@ -18,12 +19,16 @@ import {
   mustHaveCondition,
   note,
   oneOf,
+  prose,
   ref,
   scalar,
   text,
   toggle,
+  WAS,
 } from "./fields.ts";
+import { models } from "./model-settings.ts";
 import { booleanOf, hooked } from "./reader.ts";
+import { BEATS } from "./text.ts";
 import { COST, COST_FIELDS, character, item, meter, movement, wardrobe, zone } from "./world.ts";
 
 const meta = entity({
@@ -34,6 +39,7 @@ const meta = entity({
   content_warnings: list(text),
   nsfw_allowed: toggle(false),
   license: note,
+  language: text.prefault("en"),
 });
 
 const pov = z.enum(["first", "second", "third"]);
@@ -60,6 +66,7 @@ const flag = entity(
     reveal_when: expression.optional(),
     label: note,
     sticky: toggle(false),
+    ...WAS,
   },
   (it, refuse) => {
     if (it.type === "bool") it.default = booleanOf(it.default) as boolean;
@@ -99,20 +106,30 @@ const economy = entity({
 });
 
 const choice = entity(
-  { id: id("choice"), prompt: text, on_select: SOME_EFFECTS, ...CONDITION, ...COST },
+  { id: id("choice"), prompt: prose, reply: BEATS, on_select: EFFECTS, ...CONDITION, ...COST },
   (it, refuse) => {
     mayHaveCondition(it, refuse);
     oneOf(it, COST_FIELDS, refuse, "optional");
+  },
+  (raw, at, { findings }) => {
+    const isEmpty = (field: unknown): boolean => [field ?? []].flat().length === 0;
+    if (isTable(raw) && isEmpty(raw.on_select) && isEmpty(raw.reply))
+      findings.error("bad-field", "Expected at least one effect, or a reply.", [
+        ...at,
+        "on_select",
+      ]);
+    return raw;
   },
 );
 
 const HOOKS = { on_enter: EFFECTS, on_exit: EFFECTS };
 const nodeType = z.enum(["scene", "hub", "encounter", "ending", "event"]);
 const SCENE = {
-  title: text,
+  ...WAS,
+  title: prose,
   characters_present: list(ref("character")),
   narration: entity({ pov: pov.optional(), tense: tense.optional(), paragraphs: note }).optional(),
-  beats: list(text),
+  beats: BEATS,
   ...HOOKS,
   choices: list(choice),
   dynamic_choices: list(choice),
@@ -161,7 +178,9 @@ const event = entity(
 const action = entity(
   {
     id: id("action"),
-    prompt: text,
+    ...WAS,
+    prompt: prose,
+    reply: BEATS,
     category: note,
     effects: EFFECTS,
     ...CONDITION,
@@ -174,6 +193,7 @@ const action = entity(
 const modifier = entity(
   {
     id: id("modifier"),
+    ...WAS,
     group: note,
     priority: z.number().prefault(0),
     ...CONDITION,
@@ -193,12 +213,13 @@ const modifier = entity(
 );
 
 const stage = entity(
-  { id: id("stage"), title: text, ...CONDITION, once_per_game: toggle(true), ...HOOKS },
+  { id: id("stage"), ...WAS, title: text, ...CONDITION, once_per_game: toggle(true), ...HOOKS },
   mustHaveCondition,
 );
 
 const arc = entity({
   id: id("arc"),
+  ...WAS,
   title: text,
   character: ref("character").optional(),
   category: note,
@@ -234,6 +255,7 @@ export const definition = z.strictObject({
   actions: list(action),
   events: list(event),
   arcs: list(arc),
+  models,
   includes: list(text),
 });
 

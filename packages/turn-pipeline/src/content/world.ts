@@ -17,9 +17,12 @@ import {
   mustHaveCondition,
   note,
   oneOf,
+  oneOrMore,
+  prose,
   ref,
   text,
   toggle,
+  WAS,
 } from "./fields.ts";
 import { hooked } from "./reader.ts";
 
@@ -27,6 +30,7 @@ const amount = z.number().optional();
 
 /** No field has its default yet: a character's meter overrides another one field by field. */
 export const meter = entity({
+  was: WAS.was.optional(),
   min: amount,
   max: amount,
   default: amount,
@@ -42,7 +46,9 @@ export const meter = entity({
 
 const LOCK = { locked: toggle(false), ...CONDITION };
 const GOODS = {
+  ...WAS,
   name: text,
+  description: prose.optional(),
   value: z.number().min(0).prefault(0),
   ...LOCK,
   on_get: EFFECTS,
@@ -59,7 +65,7 @@ export const item = entity({
   droppable: toggle(true),
   consumable: toggle(false),
   can_give: toggle(true),
-  use_text: note,
+  use_text: prose.optional(),
   on_use: EFFECTS,
   on_give: EFFECTS,
 });
@@ -112,7 +118,7 @@ const shop = entity({
 });
 
 const gate = entity(
-  { id: id("gate"), ...CONDITION, acceptance: note, refusal: note },
+  { id: id("gate"), ...CONDITION, acceptance: prose.optional(), refusal: prose.optional() },
   (it, refuse) => {
     mustHaveCondition(it, refuse);
     if (!it.acceptance && !it.refusal) refuse("Give acceptance, refusal or both.", "acceptance");
@@ -120,12 +126,6 @@ const gate = entity(
 );
 
 const methods = list(ref("method"));
-
-/** A list, which may also be written as its only entry. */
-function oneOrMore(entry: z.ZodString) {
-  const before = (raw: unknown): unknown => (typeof raw === "string" ? [raw] : raw);
-  return hooked(z.array(entry), { before }).prefault([]);
-}
 
 export const character = entity({
   id: id("character"),
@@ -135,7 +135,8 @@ export const character = entity({
   pronouns: oneOrMore(text),
   dialogue_style: note,
   personality: map(text.prefault("")),
-  appearance: note,
+  appearance: prose.optional(),
+  ...WAS,
   meters: map(meter, id("meter")),
   gates: list(gate),
   wardrobe,
@@ -158,7 +159,9 @@ export const COST_FIELDS = ["time_cost", "time_category"] as const;
 
 const PLACE = {
   name: text,
-  summary: note,
+  ...WAS,
+  summary: prose.optional(),
+  description: prose.optional(),
   privacy: z.enum(["low", "medium", "high"]).prefault("low"),
   access: entity({
     discovered: toggle(false),

@@ -2,6 +2,7 @@ import { validate } from "@tickwork/documents";
 import * as z from "zod";
 import type { Game } from "../content/game.ts";
 import { LIMITS } from "../limits.ts";
+import { seedOf } from "../state/initial.ts";
 import { type Exploration, reportOf } from "./report.ts";
 import type { ShortPath } from "./shorten.ts";
 import { type Part, Tally } from "./tally.ts";
@@ -22,7 +23,8 @@ export interface ExploreOptions {
   readonly runs?: number;
   /** The most turns in one run. Default 200. */
   readonly turns?: number;
-  readonly seed?: number;
+  /** A whole number, or its digits. Default 1. */
+  readonly seed?: number | string;
   /** Default: all on this thread. */
   readonly run?: RunBatch;
 }
@@ -33,7 +35,6 @@ const ROUND_RUNS = 200;
 const settingsSchema = z.object({
   runs: z.int().min(1).max(LIMITS.exploreRuns).default(1000),
   turns: z.int().min(1).max(LIMITS.exploreTurns).default(200),
-  seed: z.int().default(1),
 });
 
 const runHere: RunBatch = async ({ job, count, accept }) =>
@@ -41,7 +42,10 @@ const runHere: RunBatch = async ({ job, count, accept }) =>
 
 /** Plays the game many times with no model, and reports what was and was not reached. */
 export async function explore(game: Game, options: ExploreOptions = {}): Promise<Exploration> {
-  const settings = validate(settingsSchema, options, { code: "bad-option" });
+  const settings = {
+    ...validate(settingsSchema, options, { code: "bad-option" }),
+    seed: seedOf(options.seed ?? 1),
+  };
   const { runs, turns, seed } = settings;
   const { run = runHere } = options;
   const [task, text] = ["story.explore", JSON.stringify(game.document)] as const;

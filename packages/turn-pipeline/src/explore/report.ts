@@ -1,4 +1,4 @@
-import type { Problem } from "@tickwork/documents";
+import { formatPath, type Problem } from "@tickwork/documents";
 import type { Game } from "../content/game.ts";
 import { type Choice, keyOf } from "../content/offers.ts";
 import { type ScenarioFile, scenarioOf } from "./scenario-file.ts";
@@ -22,7 +22,7 @@ export interface Exploration {
   /** The runs that met no ending. */
   readonly unfinished: number;
   readonly coverage: Readonly<
-    Record<"nodes" | "choices" | "events" | "stages", { reached: number; total: number }>
+    Record<"nodes" | "choices" | "events" | "stages" | "texts", { reached: number; total: number }>
   >;
   readonly nodes: readonly (Covered & {
     readonly type: string;
@@ -46,6 +46,8 @@ export interface Exploration {
   })[];
   readonly events: readonly Covered[];
   readonly stages: readonly (Covered & { readonly arc: string })[];
+  /** Each beat and reply. `id` is its path in its file, and `title` its text as written. */
+  readonly texts: readonly (Covered & Pick<Problem, "file" | "line">)[];
   readonly endings: readonly (Covered & { readonly scenario: ScenarioFile | null })[];
   /** `runs` counts those that spent their last quarter in the node. */
   readonly deadEnds: readonly (Covered & {
@@ -98,6 +100,10 @@ export function reportOf(
   const stages = game.arcs.all.flatMap(({ id: arc, stages }) =>
     stages.map(({ id, title }) => ({ id, title, arc, runs: tally.runs("stage", keyOf(arc, id)) })),
   );
+  const texts = game.beats.map(({ text, at }) => {
+    const { file, line, path = at } = game.locate({ code: "", message: "", path: at });
+    return { id: formatPath(path), title: text, file, line, runs: tally.runs("text", at.join()) };
+  });
   const share = (things: readonly Covered[]) => ({
     reached: things.filter(({ runs }) => runs > 0).length,
     total: things.length,
@@ -112,6 +118,7 @@ export function reportOf(
       choices: share(choices),
       events: share(events),
       stages: share(stages),
+      texts: share(texts),
     },
     nodes,
     links: game.links.map(({ from, to, via, at }) => ({
@@ -123,6 +130,7 @@ export function reportOf(
     choices,
     events,
     stages,
+    texts,
     endings: nodes
       .filter(({ type }) => type === "ending")
       .map(({ id, title }) => {

@@ -84,11 +84,12 @@ export function playRun(game: Game, { seed: base, turns, seen, goals }: Round, r
 function note(
   game: Game,
   before: State,
-  { state, result, gotos = [] }: Played,
+  { state, result, gotos = [], shown = [] }: Played,
   meet: (kind: Counted, id: string) => void,
 ): void {
   for (const id of result.nodes_entered) meet("node", id);
   for (const at of gotos) meet("link", at.join());
+  for (const at of shown) meet("text", at.join());
   for (const id of result.events_fired) meet("event", id);
   for (const { key, disabled } of state.offered) if (!disabled) meet("offer", key);
   if (state.arcs === before.arcs) return;

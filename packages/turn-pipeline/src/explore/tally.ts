@@ -2,7 +2,8 @@
 import type { Problem } from "@tickwork/documents";
 import type { Action } from "../turn/action.ts";
 
-export type Counted = "node" | "link" | "offer" | "move" | "event" | "stage" | "unfinished";
+export type Counted =
+  "node" | "link" | "offer" | "move" | "event" | "stage" | "text" | "unfinished";
 
 /** A way to something, found by one run. */
 export interface Witness {

@@ -13,11 +13,14 @@ import {
   type Value,
 } from "./values.ts";
 
+/** Goods that are not held count as null in a condition, and as 0 in a text or an amount. */
+export type Use = "condition" | "value";
+
 export type Evaluator = (scope: Scope) => Value;
 
 /** Turns a tree into closures. No text of the game's ever becomes code. */
-export function compile(syntax: Syntax): Evaluator {
-  const parts = syntax.parts.map(compile);
+export function compile(syntax: Syntax, use: Use = "condition"): Evaluator {
+  const parts = syntax.parts.map((part) => compile(part, use));
   const [first, second] = parts;
   const all = (scope: Scope): Value[] => parts.map((part) => part(scope));
   switch (syntax.kind) {
@@ -56,11 +59,16 @@ export function compile(syntax: Syntax): Evaluator {
     case "path": {
       const root = own(ROOTS, syntax.name);
       const keys = syntax.parts.flatMap((key) => (key.kind === "constant" ? [key.value] : []));
+      if (use === "value" && syntax.name === "inventory" && parts.length === 3)
+        return (scope) => readPath(scope, root, all(scope)) ?? 0;
       if (keys.length === parts.length) return (scope) => readPath(scope, root, keys);
       return (scope) => readPath(scope, root, all(scope));
     }
     case "call": {
       const fault = callFault(syntax.name, parts.length);
+      // Only the branch that is picked is worked out, so `if(n > 0, 10 / n, 0)` is safe.
+      if (fault === undefined && syntax.name === "if")
+        return (scope) => parts[isTrue(first(scope)) ? 1 : 2](scope);
       if (fault === undefined) {
         const { call } = FUNCTIONS[syntax.name];
         return (scope) => call(scope, all(scope));

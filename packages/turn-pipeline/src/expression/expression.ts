@@ -1,6 +1,6 @@
 import { type Path, quote } from "@tickwork/documents";
 import { type Scope, warn } from "../turn/turn.ts";
-import { compile, type Evaluator } from "./compile.ts";
+import { compile, type Evaluator, type Use } from "./compile.ts";
 import { parse, type Syntax } from "./parse.ts";
 import { ExpressionFault, isTrue, type Value } from "./values.ts";
 
@@ -20,10 +20,10 @@ export interface Condition {
   readonly when_any: readonly Expression[];
 }
 
-export function expressionOf(text: string, at: Path): Expression {
+export function expressionOf(text: string, at: Path, use?: Use): Expression {
   try {
     const syntax = parse(text);
-    return { text, at, syntax, fault: undefined, evaluate: compile(syntax) };
+    return { text, at, syntax, fault: undefined, evaluate: compile(syntax, use) };
   } catch (error) {
     if (!(error instanceof ExpressionFault)) throw error;
     return { text, at, syntax: undefined, fault: error.reason, evaluate: () => false };

@@ -1,9 +1,11 @@
 import { didYouMean, quote } from "@tickwork/documents";
 import { own, type Table } from "../collections.ts";
+import { roundHalfUp } from "../rules/calendar.ts";
+import { moneyText } from "../rules/money.ts";
 import { type CharacterState, countOf, isWorn, KINDS, type Kind } from "../state/state.ts";
 import { drawFraction, type Scope } from "../turn/turn.ts";
 import { ROOTS, readPath } from "./paths.ts";
-import { ExpressionFault, numeric, type Value } from "./values.ts";
+import { ExpressionFault, isTrue, numeric, type Value } from "./values.ts";
 
 /** What an argument names, so that a load can tell a mistyped id. */
 export type Parameter = "character" | "goods" | Kind | "place" | "path" | "any";
@@ -44,6 +46,8 @@ function extreme(pick: (a: number, b: number) => number): Builtin {
   };
 }
 
+const NAMED = ["characters", "locations", "zones", ...KINDS] as const;
+
 export const FUNCTIONS: Table<Builtin> = {
   has: ofCharacter("goods", ({ inventory }, id) =>
     KINDS.some((kind) => countOf(inventory, kind, id) > 0),
@@ -83,6 +87,20 @@ export const FUNCTIONS: Table<Builtin> = {
   clamp: {
     parameters: ["any", "any", "any"],
     call: (_, [x, low, high]) => Math.max(numeric(low), Math.min(numeric(x), numeric(high))),
+  },
+  floor: { parameters: ["any"], call: (_, [x]) => Math.floor(numeric(x)) },
+  ceil: { parameters: ["any"], call: (_, [x]) => Math.ceil(numeric(x)) },
+  round: { parameters: ["any"], call: (_, [x]) => roundHalfUp(numeric(x)) },
+  if: { parameters: ["any", "any", "any"], call: (_, [test, a, b]) => (isTrue(test) ? a : b) },
+  money: { parameters: ["any"], call: ({ game }, [x]) => moneyText(game, numeric(x)) },
+  name: {
+    parameters: ["any"],
+    call({ game }, [id]) {
+      if (id === null) return null;
+      const named = NAMED.map((kind) => game[kind].get(id as string)).find(Boolean);
+      if (!named) throw new ExpressionFault(`no character, place or item is called ${quote(id)}`);
+      return named.name;
+    },
   },
   get: {
     parameters: ["path", "any"],

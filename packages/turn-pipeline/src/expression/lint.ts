@@ -1,6 +1,5 @@
 import { quote } from "@tickwork/documents";
 import { own } from "../collections.ts";
-import type { Findings } from "../content/findings.ts";
 import type { Game } from "../content/game.ts";
 import { KINDS } from "../state/state.ts";
 import { descend, type Expression } from "./expression.ts";
@@ -39,7 +38,7 @@ function shapeOf(game: Game): Members {
     time: scalars(["day", "slot", "time_hhmm", "weekday"]),
     turn: "scalar",
     node: scalars(["id"]),
-    location: scalars(["id", "zone", "privacy"]),
+    location: scalars(["id", "name", "zone", "privacy"]),
     flags: membersOf(game.flags),
     meters: membersOf(characters, ({ meters }) => membersOf(meters)),
     gates: membersOf(characters, ({ gates }) => scalars(gates.map(({ id }) => id))),
@@ -56,15 +55,15 @@ function shapeOf(game: Game): Members {
   });
 }
 
-interface Doubt {
+export interface Doubt {
   readonly code: string;
   readonly message: string;
   readonly name?: string;
   readonly known?: Iterable<string>;
 }
 
-/** Gives a function that warns of what is wrong with an expression, without running it. */
-export function linter(game: Game, findings: Findings): (variants: readonly Expression[]) => void {
+/** Gives a function that finds what is wrong with an expression, without running it. */
+export function linter(game: Game): (expression: Expression, outcome: string) => Doubt[] {
   const shape = shapeOf(game);
 
   function* pathDoubts(text: string, keys: readonly (Value | undefined)[]): Iterable<Doubt> {
@@ -97,10 +96,10 @@ export function linter(game: Game, findings: Findings): (variants: readonly Expr
     yield { code: "unknown-path", message, name, known: indexes[0].keys() };
   }
 
-  function* doubtsOf({ text, syntax, fault }: Expression): Iterable<Doubt> {
+  function* doubtsOf({ text, syntax, fault }: Expression, outcome: string): Iterable<Doubt> {
     const invalid = (reason: string): Doubt => ({
       code: "bad-expression",
-      message: `${quote(text)} counts as false: ${reason}.`,
+      message: `${quote(text)} ${outcome}: ${reason}.`,
     });
     if (fault !== undefined) yield invalid(fault);
     for (const each of descend(syntax)) {
@@ -115,13 +114,7 @@ export function linter(game: Game, findings: Findings): (variants: readonly Expr
     }
   }
 
-  // A modifier's condition has a variant for each character, and need only suit one of them.
-  return (variants) => {
-    const doubts = variants.map((variant) => [...doubtsOf(variant)]);
-    if (doubts.some((found) => found.length === 0)) return;
-    for (const { code, message, ...guess } of doubts.at(-1) ?? [])
-      findings.warn(code, message, variants[0].at, guess);
-  };
+  return (expression, outcome) => [...doubtsOf(expression, outcome)];
 }
 
 function constantOf(syntax: Syntax): Value | undefined {

@@ -44,8 +44,8 @@ export const ROOTS: Table<Root> = {
   turn: whole(({ state }) => state.turn),
   node: whole(({ state }) => ({ id: state.node })),
   location: whole(({ game, state }) => {
-    const { id, zone, privacy } = game.locations.at(state.location);
-    return { id, zone: zone.id, privacy };
+    const { id, name, zone, privacy } = game.locations.at(state.location);
+    return { id, name, zone: zone.id, privacy };
   }),
   flags: whole(({ state }) => state.flags),
   meters: perCharacter(({ meters }) => meters),

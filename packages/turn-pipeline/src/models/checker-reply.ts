@@ -3,15 +3,27 @@ import { isTable, own, type Table } from "../collections.ts";
 import { booleanOf } from "../content/reader.ts";
 import { LIMITS } from "../limits.ts";
 import { type Turn, warn } from "../turn/turn.ts";
+import type { Allowance } from "./allowance.ts";
 import { CHANGES } from "./checker-changes.ts";
 import { entriesOf, REPLY_KEYS } from "./checker-entries.ts";
 import type { Reply, Safety } from "./models.ts";
 import { plainText } from "./plain-text.ts";
+import { objectIn } from "./reply-object.ts";
 
 /** Applies what is sound in a Checker's reply, and warns of the rest. */
-export function applyCheckerReply(turn: Turn, given: Reply): void {
-  const fail = (why: string): void =>
+export function applyCheckerReply(turn: Turn, given: Reply, allowance: Allowance): void {
+  const distrust = (why: string): void => {
+    turn.safety = {
+      ok: false,
+      reason: `The prose was not checked. ${why}`,
+      violations: [],
+      unchecked: true,
+    };
+  };
+  const fail = (why: string): void => {
     warn(turn, "checker_failed", `Nothing from the Checker was applied. ${why}`);
+    if (!turn.safety) distrust(why);
+  };
   const drop = (label: string, why: string): void =>
     warn(turn, "checker_dropped", plainText(`The Checker's ${quote(label)} was dropped. ${why}`));
 
@@ -20,11 +32,13 @@ export function applyCheckerReply(turn: Turn, given: Reply): void {
     fail(reply);
     return;
   }
-  const verdict = own(reply, "safety") ?? {};
-  const ok = isTable(verdict) ? booleanOf(verdict.ok ?? null) : undefined;
-  if (typeof ok === "boolean") turn.safety = safetyOf(ok, verdict as Table<unknown>);
-  else if (ok !== null) drop("safety", 'Expected {"ok": true} or {"ok": false}.');
-  if (ok === false) return;
+  const verdict = verdictOf(reply);
+  if (verdict === undefined) {
+    fail('Its safety verdict is not {"ok": true} or {"ok": false}.');
+    return;
+  }
+  turn.safety = verdict;
+  if (verdict?.ok === false) return;
 
   const entries = entriesOf(reply);
   if (entries.length > LIMITS.checkerEntries) {
@@ -33,26 +47,23 @@ export function applyCheckerReply(turn: Turn, given: Reply): void {
   }
   for (const { section, label, fields } of entries) {
     const refusal = isTable(fields)
-      ? CHANGES[section](turn, fields)
+      ? CHANGES[section](turn, fields, allowance)
       : "This is no shape it may use.";
     if (refusal !== undefined) drop(label, refusal);
   }
-  for (const key of Object.keys(reply))
-    if (!REPLY_KEYS.includes(key)) drop(key, "This is no key it may use.");
+  const strays = Object.keys(reply).filter((key) => !REPLY_KEYS.includes(key));
+  for (const key of strays) drop(key, "This is no key it may use.");
+  // A verdict may be hiding under one of them, as in {"result": {"safety": ...}}.
+  if (!verdict && strays.length > 0) distrust("Its reply has unknown keys, and no verdict.");
 }
 
-/** The reply's object, or why it has none. Models often put their JSON in a code fence. */
-function objectIn(text: string): Table<unknown> | string {
-  if (text.length > LIMITS.text) return `Its reply is over the limit of ${LIMITS.text} characters.`;
-  const [start, end] = [text.indexOf("```"), text.lastIndexOf("```")];
-  const fenced = start < end ? [text.slice(start + 3, end).replace(/^json/i, "")] : [];
-  for (const candidate of [text, ...fenced]) {
-    try {
-      const value: unknown = JSON.parse(candidate);
-      if (isTable(value)) return value;
-    } catch {}
-  }
-  return "Its reply is not a JSON object.";
+/** Null if the reply gives no verdict, and undefined if it gives one that cannot be read. */
+function verdictOf(reply: Table<unknown>): Safety | null | undefined {
+  const verdict = own(reply, "safety") ?? {};
+  if (!isTable(verdict)) return undefined;
+  const ok = booleanOf(verdict.ok);
+  if (typeof ok === "boolean") return safetyOf(ok, verdict);
+  return Object.keys(verdict).length === 0 ? null : undefined;
 }
 
 function safetyOf(ok: boolean, { reason, violations }: Table<unknown>): Safety {

@@ -40,7 +40,18 @@ export interface CharacterCard {
   readonly behaviour: readonly string[];
 }
 
+/** What the game's `models` section says to one model. */
+export interface Direction {
+  /** Takes the place of the usual rules. */
+  readonly prompt?: string | undefined;
+  /** Adds to the rules. */
+  readonly instructions?: string | undefined;
+  /** By the names of the chat completions API, such as `temperature`. */
+  readonly sampling: Table<unknown>;
+}
+
 interface Setting {
+  readonly direction: Direction;
   readonly time: Moment;
   readonly location: {
     readonly id: string;
@@ -63,6 +74,7 @@ export interface WriterRequest extends Setting {
     readonly type: string;
     readonly beats: readonly string[];
   };
+  /** What the player reads just before the prose: the choice's reply, then the beats of events. */
   readonly event_beats: readonly string[];
   readonly inventory: Inventory;
   readonly characters: readonly CharacterCard[];
@@ -89,6 +101,15 @@ export interface CheckerRequest extends Setting {
     | "endings",
     readonly string[]
   >;
+  /** The most that a reply may change. */
+  readonly limits: {
+    /** For each meter that has a limit, by "character.meter". */
+    readonly meters: Table<number>;
+    readonly items_per_turn: number;
+    readonly clothing: boolean;
+    readonly movement: boolean;
+    readonly memories: boolean;
+  };
   /** Whether the reply should hold a new `narrative_summary` of 200 to 400 words. */
   readonly wants_summary: boolean;
 }
@@ -98,6 +119,8 @@ export interface Safety {
   readonly ok: boolean;
   readonly reason: string | null;
   readonly violations: readonly string[];
+  /** Given if `ok` is false only because the Checker failed, or its reply could not be read. */
+  readonly unchecked?: true;
 }
 
 /** What the models said in one turn. */

@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { DOCUMENT_LIMITS, ProblemError, quote } from "@tickwork/documents";
 import { loadGameFolder } from "../content/files.ts";
 import type { Game } from "../content/game.ts";
@@ -49,5 +49,5 @@ export function readGame(path: string, { onFile, ...options }: ReadOptions = {})
     }
   }
 
-  return loadGameFolder({ name: basename(resolve(folder)), read }, options);
+  return loadGameFolder({ read }, options);
 }

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { validate } from "@tickwork/documents";
-import OpenAI, { APIError } from "openai";
 import * as z from "zod";
+import { patientFetch } from "#fetch";
+import type { Table } from "../collections.ts";
 import { plainText } from "../models/plain-text.ts";
-import type { Message } from "./prompts.ts";
+import { ServerFault, textOf } from "./completion.ts";
 import { Secret } from "./secret.ts";
 
 export interface EndpointOptions {
@@ -11,7 +11,7 @@ export interface EndpointOptions {
   readonly baseUrl: string;
   /** With none, no Authorization header is sent. */
   readonly apiKey?: string;
-  /** The longest wait for a reply, for its next chunk, or before a retry. Default 60. */
+  /** The longest silence from the server, and the longest wait before a retry. Default 60. */
   readonly timeoutSeconds?: number;
   /** Further tries of a call that failed before any of its prose was shown. Default 2. */
   readonly retries?: number;
@@ -34,129 +34,179 @@ const optionsSchema = z.object({
   retries: z.int().min(0).max(10).default(2),
 });
 
-type Call = (signal: AbortSignal) => AsyncIterable<string>;
-
 const MESSAGE_LENGTH_MAX = 300;
+const BACKOFF_MAX = 8000;
 
 export class Endpoint {
-  readonly #client: OpenAI;
+  readonly #url: URL;
+  readonly #headers: Record<string, string>;
   readonly #secret: Secret;
   readonly #timeoutSeconds: number;
   readonly #retries: number;
+  /** How many of the ways to ask for JSON this server has turned down. */
+  #formatsRefused = 0;
 
   constructor(options: EndpointOptions) {
     const { baseUrl, apiKey, timeoutSeconds, retries } = validate(optionsSchema, options, {
       code: "bad-option",
     });
+    this.#url = new URL(baseUrl);
+    this.#url.pathname = this.#url.pathname.replace(/\/?$/, "/chat/completions");
+    this.#headers = {
+      "content-type": "application/json",
+      ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    };
     this.#secret = new Secret(apiKey);
     this.#timeoutSeconds = timeoutSeconds;
     this.#retries = retries;
-    // Each null stops the client from taking that setting from the environment.
-    this.#client = new OpenAI({
-      baseURL: baseUrl,
-      apiKey: apiKey || "none",
-      defaultHeaders: apiKey ? {} : { Authorization: null },
-      adminAPIKey: null,
-      organization: null,
-      project: null,
-      logLevel: "off",
-      fetchOptions: { redirect: "error" },
-      // The client's own timeout ends with the headers, and its wait before a retry has no bound
-      // and cannot be aborted. So `#retried` does both.
-      timeout: 2000 * Math.ceil(timeoutSeconds),
-      maxRetries: 0,
-    });
   }
 
-  stream(model: string, messages: Message[], signal?: AbortSignal): AsyncIterable<string> {
-    const { completions } = this.#client.chat;
-    const prose = this.#retried(signal, async function* (signal) {
-      let finish: string | null | undefined;
-      for await (const chunk of await completions.create(
-        { model, messages, stream: true },
-        { signal },
-      )) {
-        const choice = chunk.choices?.[0];
-        finish ||= choice?.finish_reason;
-        yield textOf(choice?.delta?.content);
-      }
-      // The client ends a stream that was cut short as quietly as a whole one.
-      if (!finish) throw new Error("The reply was cut short.");
-      if (finish === "content_filter")
-        throw new Error("The server's content filter stopped the reply.");
-    });
-    return this.#secret.maskAll(prose);
+  /** The reply as it comes. */
+  prose(request: Table<unknown>, signal?: AbortSignal): AsyncIterable<string> {
+    return this.#secret.maskAll(this.#retried(signal, () => this.#call(request, signal)));
   }
 
-  async whole(model: string, messages: Message[], signal?: AbortSignal): Promise<string> {
-    const { completions } = this.#client.chat;
-    let text = "";
-    const chunks = this.#retried(signal, async function* (signal) {
-      const reply = await completions.create({ model, messages }, { signal });
-      yield textOf(reply?.choices?.[0]?.message?.content);
-    });
-    for await (const chunk of chunks) text += chunk;
-    return this.#secret.mask(text);
-  }
-
-  async *#retried(outer: AbortSignal | undefined, call: Call): AsyncIterable<string> {
-    const limit = 1000 * this.#timeoutSeconds;
-    for (let tries = 1; ; tries++) {
-      outer?.throwIfAborted();
-      const controller = new AbortController();
-      const stop = (): void => controller.abort();
-      const timer = setTimeout(stop, limit);
-      outer?.addEventListener("abort", stop);
-      let hasBegun = false;
-      let wait: number;
+  /** The whole reply, asked for in the strictest form of JSON that the server takes. */
+  async json(
+    request: Table<unknown>,
+    schema: Table<unknown>,
+    signal?: AbortSignal,
+  ): Promise<string> {
+    const formats = [
+      { type: "json_schema", json_schema: { name: "checker_reply", schema } },
+      { type: "json_object" },
+      undefined,
+    ];
+    let format = this.#formatsRefused;
+    const attempt = async (): Promise<string> => {
       try {
-        for await (const chunk of call(controller.signal)) {
-          timer.refresh();
-          const text: string = hasBegun ? chunk : chunk.trimStart();
-          hasBegun ||= text !== "";
-          if (text !== "") yield text;
-        }
-        if (hasBegun) return;
-        throw new Error("The reply was empty.");
+        const text = await joined(
+          this.#call({ ...request, response_format: formats[format] }, signal),
+        );
+        this.#formatsRefused = format;
+        return text;
       } catch (error) {
-        outer?.throwIfAborted();
-        wait = waitAfter(error, tries);
-        if (hasBegun || tries > this.#retries || wait > Math.max(limit, BACKOFF_MAX)) {
-          const why = controller.signal.aborted
-            ? `The server was silent for ${this.#timeoutSeconds} s.`
-            : this.#secret.mask(plainText(reasonOf(error))).slice(0, MESSAGE_LENGTH_MAX);
+        if (!formats[format] || !mayBeAboutFormat(error)) throw error;
+        format++;
+        return attempt();
+      }
+    };
+    // Nobody sees a part of this reply, so a call that breaks midway can be tried again.
+    const whole = this.#retried(signal, async function* () {
+      yield await attempt();
+    });
+    return this.#secret.mask(await joined(whole));
+  }
+
+  async *#call(request: Table<unknown>, outer: AbortSignal | undefined): AsyncIterable<string> {
+    const controller = new AbortController();
+    const stop = (): void => controller.abort();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const onLife = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(stop, 1000 * this.#timeoutSeconds);
+    };
+    outer?.addEventListener("abort", stop);
+    try {
+      outer?.throwIfAborted();
+      onLife();
+      const response = await patientFetch(this.#url, {
+        method: "POST",
+        headers: this.#headers,
+        body: JSON.stringify({ ...request, stream: true }),
+        redirect: "error",
+        signal: controller.signal,
+      });
+      onLife();
+      let hasBegun = false;
+      for await (const chunk of textOf(response, onLife)) {
+        const text: string = hasBegun ? chunk : chunk.trimStart();
+        hasBegun ||= text !== "";
+        if (text !== "") yield text;
+      }
+      if (!hasBegun) throw new Error("The reply was empty.");
+    } catch (error) {
+      if (!controller.signal.aborted) throw error;
+      throw new Error(`The server was silent for ${this.#timeoutSeconds} s.`);
+    } finally {
+      clearTimeout(timer);
+      outer?.removeEventListener("abort", stop);
+      stop();
+    }
+  }
+
+  async *#retried(
+    signal: AbortSignal | undefined,
+    call: () => AsyncIterable<string>,
+  ): AsyncIterable<string> {
+    for (let tries = 1, hasBegun = false; ; tries++) {
+      try {
+        for await (const chunk of call()) {
+          hasBegun = true;
+          yield chunk;
+        }
+        return;
+      } catch (error) {
+        signal?.throwIfAborted();
+        const wait = waitAfter(error, tries);
+        if (
+          hasBegun ||
+          tries > this.#retries ||
+          wait > Math.max(1000 * this.#timeoutSeconds, BACKOFF_MAX)
+        ) {
+          const why = this.#secret
+            .mask(plainText(reasonOf(error as Error)))
+            .slice(0, MESSAGE_LENGTH_MAX);
           // No `cause`: it may hold the key.
           throw new Error(tries > 1 ? `${why} (${tries} tries)` : why);
         }
-      } finally {
-        clearTimeout(timer);
-        outer?.removeEventListener("abort", stop);
+        await sleep(wait, signal);
       }
-      await sleep(wait, undefined, { signal: outer });
     }
   }
 }
 
-function textOf(content: unknown): string {
-  return typeof content === "string" ? plainText(content) : "";
+async function joined(chunks: AsyncIterable<string>): Promise<string> {
+  let text = "";
+  for await (const chunk of chunks) text += chunk;
+  return text;
 }
 
-const BACKOFF_MAX = 8000;
+/** Ends early if the signal is aborted. */
+function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, milliseconds);
+    signal?.addEventListener("abort", wake);
+  });
+}
 
-/** Milliseconds before the next try. The statuses are those that the official client retries. */
+/** Servers have no common way to say that they lack structured output. */
+function mayBeAboutFormat(error: unknown): boolean {
+  if (!(error instanceof ServerFault)) return false;
+  return (
+    [400, 422, 501].includes(error.status ?? 0) ||
+    /response_format|json_schema|json_object|grammar/i.test(error.message)
+  );
+}
+
+/** Milliseconds before the next try. */
 function waitAfter(error: unknown, tries: number): number {
-  const { status, headers } = error instanceof APIError ? error : ({} as Partial<APIError>);
-  if (status !== undefined && status < 500 && ![408, 409, 429].includes(status)) return Infinity;
-  const asked = headers?.get("retry-after") ?? "";
+  const fault = error instanceof ServerFault ? error : undefined;
+  if (fault?.isFinal) return Infinity;
+  const asked = fault?.retryAfter ?? "";
   const wait = /^[\d.]+$/.test(asked) ? 1000 * Number(asked) : Date.parse(asked) - Date.now();
   return Number.isNaN(wait) ? Math.min(500 * 2 ** (tries - 1), BACKOFF_MAX) : Math.max(0, wait);
 }
 
-function reasonOf(error: unknown): string {
-  if (error instanceof APIError && error.status !== undefined)
-    return `The server answered ${error.message}`;
-  if (error instanceof SyntaxError) return "The reply is not in the format of chat completions.";
-  let root = error as Error & { code?: string };
+function reasonOf(error: Error): string {
+  // `fetch` reports every failure of the network as a TypeError.
+  if (!(error instanceof TypeError)) return error.message;
+  let root: Error & { code?: string } = error;
   while (root.cause instanceof Error) root = root.cause;
-  return root === error ? root.message : `The connection failed: ${root.message || root.code}.`;
+  return `The connection failed: ${root.message || root.code}.`;
 }

@@ -1,6 +1,7 @@
 import type { Checker, Writer } from "../models/models.ts";
 import { Endpoint, type EndpointOptions } from "./endpoint.ts";
-import { checkerMessages, writerMessages } from "./prompts.ts";
+import { checkerCall, writerCall } from "./prompts.ts";
+import { replySchema } from "./reply-schema.ts";
 
 export interface OpenAiOptions extends EndpointOptions {
   readonly writerModel: string;
@@ -14,11 +15,16 @@ export function openAiModels(options: OpenAiOptions): { writer: Writer; checker:
   const endpoint = new Endpoint(options);
   return {
     writer: {
-      write: (request, { signal }) => endpoint.stream(writerModel, writerMessages(request), signal),
+      write: (request, { signal }) =>
+        endpoint.prose({ ...writerCall(request), model: writerModel }, signal),
     },
     checker: {
       check: (request, { signal }) =>
-        endpoint.whole(checkerModel, checkerMessages(request), signal),
+        endpoint.json(
+          { ...checkerCall(request), model: checkerModel },
+          replySchema(request),
+          signal,
+        ),
     },
   };
 }

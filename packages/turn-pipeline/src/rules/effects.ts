@@ -1,5 +1,6 @@
 import type { Effect, Effects } from "../content/effects.ts";
 import { holds } from "../expression/expression.ts";
+import { fill } from "../expression/template.ts";
 import { LIMITS } from "../limits.ts";
 import {
   drawFraction,
@@ -19,6 +20,7 @@ import {
   takeOffOutfit,
 } from "./clothing.ts";
 import { setFlag } from "./flags.ts";
+import { withAmounts } from "./formulas.ts";
 import { type Goods, goodsOf } from "./goods.ts";
 import { addGoods, drop, give, removeGoods, take } from "./inventory.ts";
 import { changeMeter } from "./meters.ts";
@@ -41,7 +43,8 @@ export function runEffects(turn: Turn, effects: Effects): void {
     if (effect.type === "conditional") {
       runEffects(turn, isDue ? effect.then : effect.otherwise);
     } else if (isDue) {
-      const refusal = apply(turn, effect);
+      const ready = effect.formulas ? withAmounts(turn, effect) : effect;
+      const refusal = typeof ready === "string" ? ready : apply(turn, ready);
       if (refusal) warn(turn, "effect_failed", `${effect.type} did nothing. ${refusal}`, effect.at);
     }
   }
@@ -53,8 +56,10 @@ function apply(turn: Turn, effect: Exclude<Effect, { type: "conditional" }>): Re
   switch (effect.type) {
     case "meter_change":
       return changeMeter(turn, effect);
-    case "flag_set":
-      return setFlag(turn, effect.key, effect.value);
+    case "flag_set": {
+      const { key, value, formulas } = effect;
+      return setFlag(turn, key, typeof value === "string" && !formulas ? fill(turn, value) : value);
+    }
     case "clothing_put_on":
       return putOn(turn, effect.target, clothing.at(effect.item), effect.condition, "author");
     case "clothing_take_off":
@@ -103,6 +108,7 @@ function apply(turn: Turn, effect: Exclude<Effect, { type: "conditional" }>): Re
 
 function applyToGoods(turn: Turn, effect: Extract<Effect, { count: number }>): Refusal {
   const { target, count } = effect;
+  if (count === 0) return undefined;
   const goods = goodsOf(turn.game, effect.item, effect.item_type) as Goods;
   switch (effect.type) {
     case "inventory_add":

@@ -1,6 +1,5 @@
 import { quote } from "@tickwork/documents";
 import { own } from "../collections.ts";
-import type { Game } from "../content/game.ts";
 import type { Shop } from "../content/world.ts";
 import { evaluate, passes } from "../expression/expression.ts";
 import { type Actor, type Refusal, type Scope, type Turn, warn } from "../turn/turn.ts";
@@ -8,6 +7,7 @@ import { roundHalfUp } from "./calendar.ts";
 import { type Goods, lockRefusal, subjectOf } from "./goods.ts";
 import { carriedBy, type Store, shift, transferRefusal } from "./inventory.ts";
 import { changeMeter } from "./meters.ts";
+import { moneyText } from "./money.ts";
 
 export interface Deal {
   /** From the customer's side. */
@@ -36,10 +36,6 @@ export function merchantsHere(scope: Scope): Merchant[] {
   return [undefined, ...scope.state.present.filter((id) => id !== "player")]
     .flatMap((id) => merchantOf(scope, id) ?? [])
     .filter(({ shop }) => shop);
-}
-
-export function moneyText({ definition }: Game, amount: number): string {
-  return `${definition.economy.currency_symbol}${amount.toFixed(2)}`;
 }
 
 export function totalOf(scope: Scope, { side, merchant, goods, count, price }: Deal): number {

@@ -5,6 +5,7 @@ import { holds } from "../expression/expression.ts";
 import { LIMITS } from "../limits.ts";
 import { limitError, type Turn } from "../turn/turn.ts";
 import { runEffects } from "./effects.ts";
+import { closeScene } from "./scenes.ts";
 
 export function runPendingEntry(turn: Turn): void {
   const { game, state } = turn;
@@ -27,6 +28,7 @@ export function followGotos(turn: Turn): void {
     turn.queuedGoto = undefined;
     if (next.id === state.node) continue;
     turn.gotos.push(at);
+    closeScene(turn);
     if (turn.nodesEntered.push(next.id) > LIMITS.transitionsPerTurn) {
       const loop = [...new Set(turn.nodesEntered)].slice(-5).map(quote).join(", ");
       const message = `One turn made over ${LIMITS.transitionsPerTurn} transitions. Do the goto effects of ${loop} form a loop?`;

@@ -10,7 +10,7 @@ import { flagRefusal } from "../rules/flags.ts";
 import { clamp } from "../rules/meters.ts";
 import { startGame } from "../state/initial.ts";
 import type { CharacterState, Holdings, Inventory, Kind, State } from "../state/state.ts";
-import { type Outline, placementsIn } from "./outline.ts";
+import { GOODS, type Outline, placementsIn } from "./outline.ts";
 
 /** Tells the player of something that was done to their playthrough. */
 type Adjust = (kind: string, id: string, message: string) => void;
@@ -24,8 +24,6 @@ interface Fitting {
 interface Known {
   has(id: string): boolean;
 }
-
-const GOODS = { items: "item", clothing: "garment", outfits: "outfit" } as const;
 
 const among = (ids: readonly string[], known: Known): string[] => ids.filter((id) => known.has(id));
 

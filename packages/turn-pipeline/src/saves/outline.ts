@@ -6,6 +6,9 @@ import { keyOf } from "../content/offers.ts";
 import { startGame } from "../state/initial.ts";
 import { type Holdings, KINDS, type Kind, type State } from "../state/state.ts";
 
+/** What an outline calls each kind of goods. */
+export const GOODS = { items: "item", clothing: "garment", outfits: "outfit" } as const;
+
 export const outlineSchema = z.object({
   /** By kind. */
   ids: z.record(z.string(), z.array(z.string())),

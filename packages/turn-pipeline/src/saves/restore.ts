@@ -2,6 +2,7 @@ import { canonicalJson } from "@tickwork/determinism";
 import { didYouMean, type Problem, ProblemError, quote } from "@tickwork/documents";
 import { own } from "../collections.ts";
 import type { Game } from "../content/game.ts";
+import { renamesOf } from "../content/renames.ts";
 import { discoverKnownPlaces } from "../state/initial.ts";
 import type { State } from "../state/state.ts";
 import { updatePresence } from "../steps/03-update-presence.ts";
@@ -10,12 +11,13 @@ import { buildChoices } from "../steps/13-build-choices.ts";
 import { openTurn } from "../turn/turn.ts";
 import { fitState } from "./fit.ts";
 import { type Outline, outlineOf } from "./outline.ts";
+import { renameSaved } from "./rename.ts";
 import { readSave, requireGame, stampOf } from "./save.ts";
 
 /** A difference between a save and the game as it is now. */
 export interface Change {
-  /** The first two are edits of the game. `adjusted` is what was done to the playthrough. */
-  readonly change: "added" | "gone" | "adjusted";
+  /** The first three are edits of the game. `adjusted` is what was done to the playthrough. */
+  readonly change: "added" | "gone" | "renamed" | "adjusted";
   readonly kind: string;
   readonly id: string;
   readonly message: string;
@@ -37,9 +39,13 @@ export interface RestoreOptions {
 
 /** Fits a save to the game, by id. Throws a ProblemError that says why if it cannot go on. */
 export function restoreSave(game: Game, json: unknown, options: RestoreOptions = {}): Restored {
-  const save = readSave(json);
-  requireGame(game, save.game.id, "save");
-  const changes = editsSince(save.outline, outlineOf(game));
+  const stored = readSave(json);
+  requireGame(game, stored.game.id, "save");
+  const renamed: Change[] = [];
+  const save = renameSaved(renamesOf(game), stored, (kind, id, message) =>
+    renamed.push({ change: "renamed", kind, id, message }),
+  );
+  const changes = [...editsSince(save.outline, outlineOf(game)), ...renamed];
   const adjust = (kind: string, id: string, message: string): void => {
     changes.push({ change: "adjusted", kind, id, message });
   };
@@ -65,7 +71,7 @@ export function restoreSave(game: Game, json: unknown, options: RestoreOptions =
   const entry_pending = save.state.entry_pending && node === save.state.node;
   const placed = { ...save.state, node, location, entry_pending };
   const state = fitState(game, placed, save.outline, adjust);
-  const isEdited = save.game.digest !== stampOf(game).digest;
+  const isEdited = stored.game.digest !== stampOf(game).digest;
   // Working the choices out again would draw any `rand` in them anew.
   if (!isEdited && canonicalJson(state) === canonicalJson(save.state))
     return { state, isEdited, changes };

@@ -109,13 +109,14 @@ export function captureSave(game: Game, state: State): Save {
 }
 
 export function readSave(json: unknown): z.output<typeof saveSchema> {
-  requireFormat(json, FORMAT, "save");
+  requireFormat(json, [FORMAT], "save");
   return validate(saveSchema, json, { code: "bad-save" });
 }
 
-export function requireFormat(json: unknown, format: string, what: string): void {
+export function requireFormat(json: unknown, formats: readonly string[], what: string): void {
+  const [format] = formats;
   const found = isTable(json) ? json.format : undefined;
-  if (found === format) return;
+  if (formats.includes(found as string)) return;
   const isKin = typeof found === "string" && found.split("/")[0] === format.split("/")[0];
   const message = isKin
     ? `This ${what} is in the format ${quote(found)}, and this release reads ${quote(format)}. Upgrade Tickwork.`

@@ -1,8 +1,11 @@
 import { ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
+import { isTable, type Table } from "../collections.ts";
 import type { Game } from "../content/game.ts";
+import { booleanOf } from "../content/reader.ts";
 import { LIMITS } from "../limits.ts";
 import type { Replies } from "../models/models.ts";
+import { parsed } from "../models/reply-object.ts";
 import { startGame } from "../state/initial.ts";
 import type { State } from "../state/state.ts";
 import type { Played, TurnResult } from "../steps/15-persist-state.ts";
@@ -13,11 +16,14 @@ import { DIGEST_LENGTH, differingParts, digestOf } from "./digest.ts";
 import { restoreSave } from "./restore.ts";
 import { captureSave, requireFormat, requireGame, type Save, stampOf } from "./save.ts";
 
-const FORMAT = "story-transcript/1";
+const FORMAT = "story-transcript/2";
+const FORMAT_1 = "story-transcript/1";
 
 export interface RecordedTurn {
   readonly action: Action;
   readonly replies?: Replies;
+  /** Marks a turn that was recorded before the Checker had limits. */
+  readonly unlimited?: true;
   readonly digest: string;
 }
 
@@ -31,8 +37,8 @@ export interface Transcript {
   readonly turns: readonly RecordedTurn[];
 }
 
-const schema: z.ZodType<Transcript> = z.object({
-  format: z.literal(FORMAT),
+const schema = z.object({
+  format: z.enum([FORMAT, FORMAT_1]),
   game: z.object({ id: z.string(), version: z.string(), digest: z.string() }),
   seed: z.int(),
   from: z.unknown().optional(),
@@ -46,6 +52,7 @@ const schema: z.ZodType<Transcript> = z.object({
           checker_error: z.string().optional(),
         })
         .optional(),
+      unlimited: z.literal(true).optional(),
       digest: z.string().length(DIGEST_LENGTH),
     }),
   ),
@@ -67,8 +74,30 @@ export function transcriptOf(game: Game, first: State, turns: readonly RecordedT
 }
 
 export function loadTranscript(json: unknown): Transcript {
-  requireFormat(json, FORMAT, "transcript");
-  return validate(schema, json, { code: "bad-transcript" });
+  requireFormat(json, [FORMAT, FORMAT_1], "transcript");
+  const { format, turns, ...rest } = validate(schema, json, { code: "bad-transcript" });
+  return { format: FORMAT, ...rest, turns: format === FORMAT ? turns : turns.map(fromFormat1) };
+}
+
+/**
+ * In format 1 the Checker had no limits, its JSON was bare or in a code fence, and a verdict that
+ * could not be read was passed over. This restates the reply so that it applies as it did then.
+ */
+function fromFormat1(turn: RecordedTurn): RecordedTurn {
+  const text = turn.replies?.checker;
+  if (text === undefined || text.length > LIMITS.text) return turn;
+  const fenced = text.slice(text.indexOf("```") + 3, Math.max(0, text.lastIndexOf("```")));
+  const source = [text, fenced.replace(/^json/i, "")].find((it) => isTable(parsed(it)));
+  if (source === undefined)
+    return {
+      ...turn,
+      replies: { checker_error: "Its reply is not a JSON object.", ...turn.replies },
+    };
+  const { safety, ...changes } = parsed(source) as Table<unknown>;
+  const isRead =
+    safety === undefined || (isTable(safety) && typeof booleanOf(safety.ok) === "boolean");
+  const checker = isRead ? source : JSON.stringify(changes);
+  return { ...turn, replies: { ...turn.replies, checker }, unlimited: true };
 }
 
 export interface Replay {
@@ -100,9 +129,9 @@ export function replayTranscript(
   const first = firstState(game, transcript);
   let state = first;
   let difference: Replay["difference"] = null;
-  for (const { action, replies, digest } of transcript.turns) {
+  for (const { action, replies, unlimited, digest } of transcript.turns) {
     const turn = state.turn + 1;
-    const played = attemptTurn(game, state, action, { replies });
+    const played = attemptTurn(game, state, action, { replies, isCheckerUnlimited: unlimited });
     if (played instanceof TurnError) {
       difference = { turn, action, parts: [], rejection: played.message, result: null };
       break;

@@ -6,6 +6,7 @@ import { booleanOf } from "../content/reader.ts";
 import { goodsOf } from "../rules/goods.ts";
 import { countOf, KINDS } from "../state/state.ts";
 import type { Played } from "../steps/15-persist-state.ts";
+import { sceneOf } from "../view/view.ts";
 import type { Expectation } from "./scenario.ts";
 
 export type Outcome = Pick<Played, "state"> & {
@@ -103,19 +104,23 @@ export function mismatchesOf(
   among(["choices_available"], expected.choices_available, enabled);
   for (const [i, id] of expected.choices_not_available.entries())
     demand(!enabled.includes(id), ["choices_not_available", i], `${quote(id)} is on offer.`);
-  const { narrative } = result;
-  for (const [i, part] of expected.narrative_contains.entries())
-    demand(
-      narrative.includes(part),
-      ["narrative_contains", i],
-      `${quote(part)} is not in ${quote(narrative)}.`,
-    );
-  for (const [i, part] of expected.narrative_not_contains.entries())
-    demand(
-      !narrative.includes(part),
-      ["narrative_not_contains", i],
-      `${quote(part)} is in the narrative.`,
-    );
+  const { title, beats } = sceneOf(game, state.node, state);
+  const texts = { narrative: result.narrative, scene: [title, ...beats].join("\n\n") };
+  for (const kind of ["narrative", "scene"] as const) {
+    const text = texts[kind];
+    for (const [i, part] of expected[`${kind}_contains`].entries())
+      demand(
+        text.includes(part),
+        [`${kind}_contains`, i],
+        `${quote(part)} is not in ${quote(text)}.`,
+      );
+    for (const [i, part] of expected[`${kind}_not_contains`].entries())
+      demand(
+        !text.includes(part),
+        [`${kind}_not_contains`, i],
+        `${quote(part)} is in the ${kind}.`,
+      );
+  }
   among(["events_fired"], expected.events_fired, result.events_fired);
   among(["milestones_reached"], expected.milestones_reached, result.milestones_reached);
   among(

@@ -32,6 +32,8 @@ const expectation = entity({
   choices_not_available: texts,
   narrative_contains: texts,
   narrative_not_contains: texts,
+  scene_contains: texts,
+  scene_not_contains: texts,
   error: z.union([z.boolean(), text]).optional(),
   events_fired: texts,
   milestones_reached: texts,
@@ -69,7 +71,7 @@ const schema = z.strictObject({
   metadata: z.strictObject({
     name: text,
     description: text,
-    game: z.string().regex(/^(?!\.\.?$)[^/\\\0]+$/, "Expected the name of a game's folder."),
+    game: z.string().regex(/^(?!\.\.?$)[^/\\\0]+$/, "Expected a game's id, or its folder's name."),
     author: note,
     tags: list(text),
     seed: z.int().prefault(1),
@@ -86,7 +88,7 @@ export type Step = z.output<typeof step>;
 
 export interface Scenario {
   readonly name: string;
-  /** The name of the game's folder. */
+  /** The game's id, or the name of its folder. */
   readonly game: string;
   /** @internal */ readonly fields: z.output<typeof schema>;
   /** @internal */ readonly unknownKeys: readonly Problem[];

@@ -1,4 +1,4 @@
-import { ProblemError } from "@tickwork/documents";
+import { ProblemError, quote } from "@tickwork/documents";
 import { logOf, mapValues, type Table } from "../collections.ts";
 import type { Character } from "../content/characters.ts";
 import type { GarmentCondition } from "../content/fields.ts";
@@ -12,19 +12,25 @@ import { openTurn, type Turn } from "../turn/turn.ts";
 import type { CharacterState, Inventory, Kind, State } from "./state.ts";
 
 export interface StartOptions {
-  /** Overrides the game's `rng_seed`. With neither, the seed is 1. */
-  readonly seed?: number;
+  /** A whole number, or its digits. It overrides the game's `rng_seed`. With neither, it is 1. */
+  readonly seed?: number | string;
   readonly sessionId?: string;
   /** The host's time, kept as `created_at`. */
   readonly now?: string;
 }
 
+export function seedOf(given: number | string): number {
+  const seed = typeof given === "string" && /^-?\d+$/.test(given) ? Number(given) : given;
+  if (Number.isSafeInteger(seed)) return (seed as number) + 0;
+  const message = `A seed is a whole number of size below 2^53, not ${quote(given)}.`;
+  throw new ProblemError({ code: "bad-seed", message });
+}
+
 /** The state before turn 1. No hook has run. */
 export function startGame(game: Game, options: StartOptions = {}): State {
-  const { start, rng_seed } = game.definition;
-  const { seed = typeof rng_seed === "number" ? rng_seed : 1, now = null } = options;
-  if (!Number.isSafeInteger(seed))
-    throw new ProblemError({ code: "bad-seed", message: `A seed is a whole number, not ${seed}.` });
+  const { start } = game.definition;
+  const { now = null } = options;
+  const seed = seedOf(options.seed ?? game.seed ?? 1);
   const each = <Entity extends { id: string }, Value>(
     entities: readonly Entity[],
     stateOf: (entity: Entity) => Value,

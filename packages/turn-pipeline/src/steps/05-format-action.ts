@@ -1,9 +1,12 @@
 import { PLAYER } from "../content/characters.ts";
 import { DIRECTIONS } from "../content/fields.ts";
+import { fill } from "../expression/template.ts";
 import { narrationOf } from "../models/briefs.ts";
 import { goodsOf } from "../rules/goods.ts";
+import { moneyText } from "../rules/money.ts";
 import { wayTowards } from "../rules/movement.ts";
-import { moneyText, totalOf } from "../rules/shops.ts";
+import { totalOf } from "../rules/shops.ts";
+import type { State } from "../state/state.ts";
 import type { CheckedAction } from "../turn/action.ts";
 import { dealOf, offeredAs, wearableOf } from "../turn/targets.ts";
 import { glance, type Scope, type Turn } from "../turn/turn.ts";
@@ -12,14 +15,17 @@ const SUBJECTS: Record<string, string> = { first: "I", second: "You", third: "Th
 
 /** It looks ahead for names and prices, but with a copy of the generator, so it shifts no draw. */
 export function formatAction(turn: Turn, action: CheckedAction): void {
-  const useText = action.action_type === "use" && turn.game.items.get(action.item_id)?.use_text;
-  const [verb, rest] = phraseOf(glance(turn.game, turn.state, turn.rng), action);
+  const [verb, rest] = phraseOf(glance(turn.game, turn.state, turn.rng), turn.before, action);
   const { pov } = narrationOf(turn);
   const ending = pov !== "third" ? "" : verb.endsWith("o") ? "es" : "s";
-  turn.summary = useText || `${SUBJECTS[pov]} ${verb}${ending}${rest}`;
+  turn.summary = `${SUBJECTS[pov]} ${verb}${ending}${rest}`;
 }
 
-function phraseOf(scope: Scope, action: CheckedAction): [verb: string, rest: string] {
+function phraseOf(
+  scope: Scope,
+  before: State,
+  action: CheckedAction,
+): [verb: string, rest: string] {
   const { game, state } = scope;
   const thing = (id: string): string => goodsOf(game, id)?.thing.name ?? id;
   const place = (id: string): string => game.locations.get(id)?.name ?? id;
@@ -37,7 +43,12 @@ function phraseOf(scope: Scope, action: CheckedAction): [verb: string, rest: str
       return ["act", `: ${action.action_text}`];
     case "choice": {
       const { choice_id } = action;
-      return ["choose", `: '${offeredAs(game, state, choice_id)?.choice.prompt ?? choice_id}'`];
+      const offer = offeredAs(game, state, choice_id);
+      // As the player saw it, before this turn began.
+      return [
+        "choose",
+        `: '${offer ? fill(glance(game, before), offer.choice.prompt) : choice_id}'`,
+      ];
     }
     case "use":
       return ["use", ` ${thing(action.item_id)}`];

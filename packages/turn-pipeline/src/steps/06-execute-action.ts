@@ -1,5 +1,6 @@
 import { quote } from "@tickwork/documents";
 import { PLAYER } from "../content/characters.ts";
+import { fill, tell } from "../expression/template.ts";
 import { putOn, putOnOutfit, setCondition, takeOff, takeOffOutfit } from "../rules/clothing.ts";
 import { runEffects } from "../rules/effects.ts";
 import { goodsOf, lockRefusal } from "../rules/goods.ts";
@@ -61,8 +62,9 @@ function choose(turn: Turn, id: string): Refusal {
     warn(turn, "choice_not_found", `The choice ${quote(id)} is not on offer.`);
     return undefined;
   }
-  const { connection, owner, effects } = turn.offer;
+  const { connection, owner, effects, reply = [] } = turn.offer;
   runEffects(turn, effects);
+  turn.beats.push(...tell(turn, reply, turn.shown));
   if (!connection) return undefined;
   const isOpen = owner === state.location && !isBarred(turn, connection);
   return isOpen ? follow(turn, connection, []) : "That way is no longer open.";
@@ -76,8 +78,11 @@ function use(turn: Turn, id: string): Refusal {
     transferRefusal(turn, carriedBy(PLAYER), undefined, goods, 1) ??
     lockRefusal(turn, PLAYER, goods, "player");
   if (refusal) return refusal;
-  runEffects(turn, goods.thing.on_use);
-  return goods.thing.consumable ? removeGoods(turn, PLAYER, goods, 1) : undefined;
+  const { on_use, consumable, use_text } = goods.thing;
+  runEffects(turn, on_use);
+  if (consumable) removeGoods(turn, PLAYER, goods, 1);
+  if (use_text) turn.summary = fill(turn, use_text);
+  return undefined;
 }
 
 function present(turn: Turn, { item_id, target }: Of<"give">): Refusal {

@@ -1,6 +1,7 @@
 import { appended, including } from "../collections.ts";
 import type { StoryEvent } from "../content/schema.ts";
 import { holds } from "../expression/expression.ts";
+import { tell } from "../expression/template.ts";
 import { runEffects } from "../rules/effects.ts";
 import { runFirstTrigger } from "../rules/transitions.ts";
 import { drawFraction, pickWeighted, type Turn } from "../turn/turn.ts";
@@ -30,5 +31,6 @@ function fire(turn: Turn, event: StoryEvent): void {
   runEffects(turn, event.on_enter);
   runFirstTrigger(turn, event);
   runEffects(turn, event.on_exit);
+  turn.beats.push(...tell(turn, event.beats, turn.shown));
   if (event.cooldown > 0) state.cooldowns = { ...state.cooldowns, [event.id]: event.cooldown };
 }

@@ -1,6 +1,7 @@
 import type { Choice, Offer } from "../content/offers.ts";
 import type { StoryEvent } from "../content/schema.ts";
 import { holds } from "../expression/expression.ts";
+import { fill } from "../expression/template.ts";
 import { isBarred } from "../rules/movement.ts";
 import type { Scope, Turn } from "../turn/turn.ts";
 
@@ -15,6 +16,13 @@ export function candidatesOf({ game, state }: Scope, events: readonly StoryEvent
   return offers;
 }
 
+export function asOffered(scope: Scope, choice: Choice, disabled: boolean): Choice {
+  const prompt = fill(scope, choice.prompt);
+  return disabled || prompt !== choice.prompt
+    ? { ...choice, prompt, text: prompt, disabled }
+    : choice;
+}
+
 export function buildChoices(turn: Turn): Choice[] {
   const { state } = turn;
   const choices: Choice[] = [];
@@ -26,7 +34,7 @@ export function buildChoices(turn: Turn): Choice[] {
       continue;
     const disabled = connection !== undefined && isBarred(turn, connection);
     ids.add(choice.id);
-    choices.push(disabled ? { ...choice, disabled } : choice);
+    choices.push(asOffered(turn, choice, disabled));
     offered.push({ key, disabled });
   }
   state.offered = offered;

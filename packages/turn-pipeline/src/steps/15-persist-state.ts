@@ -1,7 +1,7 @@
 import type { Path, Problem } from "@tickwork/documents";
 import type { Choice } from "../content/offers.ts";
-import { eventBeats } from "../models/briefs.ts";
 import type { Safety } from "../models/models.ts";
+import { closeScene, type Scene } from "../rules/scenes.ts";
 import type { State } from "../state/state.ts";
 import { type Turn, turnSeed } from "../turn/turn.ts";
 import type { StateSummary } from "./14-build-summary.ts";
@@ -16,13 +16,15 @@ export interface TurnResult {
   readonly milestones_reached: readonly string[];
   /** In order, with those that the turn only passed through. */
   readonly nodes_entered: readonly string[];
+  /** The title and beats of each node entered. The opening turn has the start node too. */
+  readonly scenes: readonly Scene[];
   readonly time_advanced: boolean;
   readonly minutes_passed: number;
   readonly location_changed: boolean;
   /** The seed of this turn's generator. */
   readonly rng_seed: number;
   readonly warnings: readonly Problem[];
-  /** Null if no Checker gave a verdict. */
+  /** Null if no Checker gave a verdict. One that failed or could not be read gives `ok: false`. */
   readonly safety: Safety | null;
 }
 
@@ -30,6 +32,7 @@ export interface Played {
   readonly state: State;
   readonly result: TurnResult;
   /** @internal */ readonly gotos?: readonly Path[];
+  /** @internal */ readonly shown?: readonly Path[];
 }
 
 const NARRATIVES_KEPT = 3;
@@ -42,7 +45,8 @@ export function persistState(
   now: string | undefined,
 ): Played {
   const { state, before } = turn;
-  const passages = [...eventBeats(turn), ...(turn.prose === "" ? [] : [turn.prose])];
+  closeScene(turn);
+  const passages = [...turn.beats, ...(turn.prose === "" ? [] : [turn.prose])];
   const narrative = passages.length > 0 ? passages.join("\n\n") : turn.summary;
   state.narratives = [...state.narratives.slice(1 - NARRATIVES_KEPT), narrative];
   state.events_now = turn.events.map(({ id }) => id);
@@ -50,6 +54,7 @@ export function persistState(
   return {
     state,
     gotos: turn.gotos,
+    shown: turn.shown,
     result: {
       session_id: state.session_id,
       narrative,
@@ -59,6 +64,7 @@ export function persistState(
       events_fired: state.events_now,
       milestones_reached: turn.milestones,
       nodes_entered: turn.nodesEntered,
+      scenes: turn.scenes,
       time_advanced: turn.minutesPassed > 0,
       minutes_passed: turn.minutesPassed,
       location_changed: state.location !== before.location,

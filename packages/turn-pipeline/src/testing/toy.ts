@@ -48,7 +48,7 @@ nodes:
 export function toy(...texts) {
   const manifest = `${BASE}includes: [${texts.map((_, i) => `"${i}.yaml"`)}]`;
   const read = (file) => ({ file, text: texts[Number.parseInt(file, 10)] ?? manifest });
-  return loadGameFolder({ name: "toy", read });
+  return loadGameFolder({ read });
 }
 
 export const change = (op, value, more = "") =>

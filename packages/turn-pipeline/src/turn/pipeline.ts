@@ -26,6 +26,8 @@ export interface TurnOptions {
   readonly now?: string;
   /** The AI turns after which the Checker is asked for a new summary. Default 3. */
   readonly summaryInterval?: number;
+  /** @internal For turns that were recorded before the Checker had limits. */
+  readonly isCheckerUnlimited?: boolean;
 }
 
 /** One turn, the same for every action. It yields when it wants a model's reply. */
@@ -39,6 +41,7 @@ export function* pipeline(
   const isAi = isAiAction(action.action_type);
 
   const turn = initializeContext(game, state); // 1
+  turn.isOpening = action.action_type === "start" && state.turn === 0;
   validateNode(turn); // 2
   updatePresence(turn); // 3
   evaluateGates(turn); // 4
@@ -47,7 +50,7 @@ export function* pipeline(
   executeAction(turn, action); // 6
   refreshCast(turn);
   processEvents(turn); // 7
-  if (isAi) yield* narrate(turn, action, options.summaryInterval);
+  if (isAi) yield* narrate(turn, action, options);
   applyTransitions(turn); // 8
   refreshCast(turn);
   updateModifiers(turn); // 9

@@ -2,8 +2,9 @@ import type { Game } from "../content/game.ts";
 import { LIMITS } from "../limits.ts";
 import type { Checker, Replies, Reply, Writer, WriterRequest } from "../models/models.ts";
 import { plainText } from "../models/plain-text.ts";
+import { ThoughtFilter } from "../models/thoughts.ts";
 import type { State } from "../state/state.ts";
-import type { Played, TurnResult } from "../steps/15-persist-state.ts";
+import type { Played } from "../steps/15-persist-state.ts";
 import type { Action } from "./action.ts";
 import { pipeline, type TurnOptions } from "./pipeline.ts";
 import { TurnError } from "./turn.ts";
@@ -71,6 +72,7 @@ export async function* streamTurn(
   const steps = pipeline(game, state, action, options);
   try {
     let step = steps.next();
+    let hasStreamed = false;
     for (let reply: Reply | undefined; !step.done; step = steps.next(reply)) {
       const request = step.value;
       reply = undefined;
@@ -78,6 +80,7 @@ export async function* streamTurn(
         const brief = request.brief();
         yield { type: "action_summary", content: brief.action_summary };
         replies.writer = yield* write(writer, brief, signal);
+        hasStreamed = replies.writer !== "" || brief.event_beats.length > 0;
         reply = { text: replies.writer };
       } else if (request.to === "checker" && checker) {
         try {
@@ -93,17 +96,12 @@ export async function* streamTurn(
     const { result } = step.value;
     if (replies.writer === undefined)
       yield { type: "action_summary", content: result.action_summary };
-    if (!replies.writer && !hasStreamedBeats(replies, game, result))
-      yield { type: "narrative_chunk", content: result.narrative };
+    if (!hasStreamed) yield { type: "narrative_chunk", content: result.narrative };
     yield { type: "complete", state: step.value.state, result, replies };
   } catch (error) {
     if (!(error instanceof TurnError)) throw error;
     yield { type: "error", message: error.message, error };
   }
-}
-
-function hasStreamedBeats({ writer }: Replies, game: Game, { events_fired }: TurnResult): boolean {
-  return writer !== undefined && events_fired.some((id) => game.events.at(id).beats.length > 0);
 }
 
 async function* write(
@@ -113,23 +111,30 @@ async function* write(
 ): AsyncGenerator<TurnEvent, string> {
   const beats = brief.event_beats.join("\n\n");
   if (brief.event_beats.length > 0) yield { type: "narrative_chunk", content: beats };
-  let prose = "";
+  const filter = new ThoughtFilter();
+  let gap = brief.event_beats.length > 0 ? "\n\n" : "";
+  function* show(text: string): Iterable<TurnEvent> {
+    if (text === "") return;
+    yield { type: "narrative_chunk", content: gap + text };
+    gap = "";
+  }
   try {
     const written = await writer.write(brief, { signal });
+    let length = 0;
     for await (const chunk of typeof written === "string" ? [written] : written) {
-      const text = plainText(chunk);
-      if (text === "") continue;
-      const gap = prose === "" && brief.event_beats.length > 0 ? "\n\n" : "";
-      prose += text;
-      if (prose.length > LIMITS.text)
+      length += chunk.length;
+      if (length > LIMITS.text)
         throw new Error(`Its prose is over the limit of ${LIMITS.text} characters.`);
-      yield { type: "narrative_chunk", content: gap + text };
+      yield* show(filter.add(plainText(chunk)));
     }
+    yield* show(filter.end());
+    if (filter.isThinking || (filter.hasThought && filter.text === ""))
+      throw new Error("It stopped while thinking, before its prose was whole.");
   } catch (error) {
     signal?.throwIfAborted();
     throw new TurnError("writer_failed", `The Writer failed. ${messageOf(error)}`);
   }
-  return prose;
+  return filter.text;
 }
 
 function messageOf(error: unknown): string {

@@ -4,6 +4,7 @@ import type { Game } from "../content/game.ts";
 import type { Offer } from "../content/offers.ts";
 import type { StoryEvent } from "../content/schema.ts";
 import type { Safety } from "../models/models.ts";
+import type { Scene } from "../rules/scenes.ts";
 import type { CharacterState, State } from "../state/state.ts";
 
 /** All that an expression needs. */
@@ -43,6 +44,13 @@ export interface Turn extends Scope {
   /** The minutes that a running clock has yet to cover. */
   minutesLeft: number | undefined;
   minutesPassed: number;
+  /** Whether this is the `start` action of turn 1, which shows the start node. */
+  isOpening: boolean;
+  readonly scenes: Scene[];
+  /** What the author wrote for this turn: the choice's reply, then the beats of events. */
+  readonly beats: string[];
+  /** Where each beat that the turn shows is written. */
+  readonly shown: Path[];
   summary: string;
   prose: string;
   safety: Safety | null;
@@ -68,6 +76,10 @@ export function openTurn(game: Game, before: State): Turn {
     isCostSettled: false,
     minutesLeft: undefined,
     minutesPassed: 0,
+    isOpening: false,
+    scenes: [],
+    beats: [],
+    shown: [],
     summary: "",
     prose: "",
     safety: null,

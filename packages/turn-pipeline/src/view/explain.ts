@@ -11,9 +11,10 @@ import {
   partsOf,
   passes,
 } from "../expression/expression.ts";
+import { fill } from "../expression/template.ts";
 import { isLocked, type Lock } from "../rules/places.ts";
 import type { State } from "../state/state.ts";
-import { candidatesOf } from "../steps/13-build-choices.ts";
+import { asOffered, candidatesOf } from "../steps/13-build-choices.ts";
 import { glance, type Scope } from "../turn/turn.ts";
 
 export interface Clause {
@@ -44,14 +45,19 @@ export function hiddenChoices(game: Game, state: State): HiddenChoice[] {
   const hidden = candidatesOf(scope, events)
     .filter(({ key }) => !open.has(key))
     .map((offer): HiddenChoice => {
-      const { id, prompt } = offer.choice;
+      const { id, prompt } = asOffered(scope, offer.choice, false);
       if (!taken.has(id)) return { id, prompt, ...whyNot(scope, offer) };
       return { id, prompt, reason: "Another choice with this id is on offer.", clauses: [] };
     });
   for (const { id, prompt, unlock_when } of game.actions.all) {
     if (state.unlocked.actions.includes(id)) continue;
     const clauses = unlock_when ? [clauseOf(scope, unlock_when)] : [];
-    hidden.push({ id, prompt, reason: "The action is not unlocked.", clauses });
+    hidden.push({
+      id,
+      prompt: fill(scope, prompt),
+      reason: "The action is not unlocked.",
+      clauses,
+    });
   }
   return hidden;
 }

@@ -1,14 +1,19 @@
 // Reading a state between turns. Nothing here draws from a turn's generator.
+import { remembered } from "../collections.ts";
 import { PLAYER } from "../content/characters.ts";
 import type { Game } from "../content/game.ts";
 import type { Choice } from "../content/offers.ts";
+import { fill } from "../expression/template.ts";
 import { appearanceOf } from "../rules/clothing.ts";
 import { type Goods, lockRefusal } from "../rules/goods.ts";
 import { thresholdOf } from "../rules/meters.ts";
 import { isShut } from "../rules/places.ts";
 import { methodsOf, routeOf } from "../rules/routes.ts";
+import { type Scene, sceneAt } from "../rules/scenes.ts";
 import { type Merchant, merchantsHere, shopRefusal, totalOf } from "../rules/shops.ts";
+import { startGame } from "../state/initial.ts";
 import { type Inventory, isWorn, KINDS, type Kind, type State } from "../state/state.ts";
+import { asOffered } from "../steps/13-build-choices.ts";
 import { buildSummary, type StateSummary } from "../steps/14-build-summary.ts";
 import { glance, type Scope } from "../turn/turn.ts";
 
@@ -17,11 +22,11 @@ export function summaryOf(game: Game, state: State): StateSummary {
 }
 
 /** The choices last offered. */
-export function choicesOf(game: Game, { offered }: State): Choice[] {
+export function choicesOf(game: Game, state: State): Choice[] {
   const { offers } = game;
-  return offered.flatMap(({ key, disabled }) => {
+  return state.offered.flatMap(({ key, disabled }) => {
     const offer = offers.byKey.get(key);
-    return offer ? [{ ...offer.choice, disabled }] : [];
+    return offer ? [asOffered(glance(game, state), offer.choice, disabled)] : [];
   });
 }
 
@@ -30,14 +35,12 @@ export interface Named {
   readonly name: string;
 }
 
-/** A node as its author wrote it, for a client that has no Writer. */
-export function sceneOf(
-  game: Game,
-  node: string,
-): { title: string; beats: readonly string[]; isEnding: boolean } {
-  const { title, beats, type } = game.nodes.at(node);
-  return { title, beats, isEnding: type === "ending" };
+/** A node as it reads in a state, by default that of a new game. */
+export function sceneOf(game: Game, node: string, state: State = newGameOf(game)): Scene {
+  return sceneAt(glance(game, state), node);
 }
+
+const newGameOf = remembered((game: Game) => startGame(game));
 
 export interface Thing extends Named {
   readonly kind: Kind;
@@ -62,7 +65,7 @@ export interface Surroundings {
     /** The threshold label of each meter that has one. */
     readonly labels: Readonly<Record<string, string>>;
   })[];
-  readonly carried: readonly (Thing & { readonly worn: boolean })[];
+  readonly carried: readonly (Thing & { readonly worn: boolean; readonly can: readonly Deed[] })[];
   readonly ground: readonly Thing[];
   readonly shops: readonly ShopView[];
   /** Discovered places in this zone, and those that a route leads to, with its methods. */
@@ -81,15 +84,37 @@ export function goodsIn(game: Game, inventory: Inventory): (Goods & { count: num
   );
 }
 
-function thingOf({ kind, thing, count }: Goods & { count: number }): Thing {
-  return { id: thing.id, name: thing.name, kind, count, description: thing.description ?? "" };
+function thingOf(scope: Scope, { kind, thing, count }: Goods & { count: number }): Thing {
+  return {
+    id: thing.id,
+    name: thing.name,
+    kind,
+    count,
+    description: fill(scope, thing.description ?? ""),
+  };
+}
+
+/** What is worth offering to do with something carried. A turn may still refuse it. */
+type Deed = "use" | "give" | "drop" | "put_on" | "take_off" | "open" | "close";
+
+function deedsOf({ state }: Scope, { kind, thing }: Goods): Deed[] {
+  const player = state.characters[PLAYER];
+  if (kind === "outfits") return [player.outfit === thing.id ? "take_off" : "put_on"];
+  if (kind === "clothing") {
+    if (!isWorn(player, thing.id)) return ["put_on", "give", "drop"];
+    if (player.worn[thing.id] !== "intact") return ["take_off", "close"];
+    return thing.can_open ? ["take_off", "open"] : ["take_off"];
+  }
+  const isUsable = thing.on_use.length > 0 || thing.consumable || thing.use_text !== undefined;
+  const deeds = { use: isUsable, give: thing.can_give, drop: thing.droppable };
+  return (["use", "give", "drop"] as const).filter((deed) => deeds[deed]);
 }
 
 function shopView(scope: Scope, party: Merchant): ShopView {
   const { game, state } = scope;
   const merchant = party.among === "characters" ? party.id : undefined;
   const priced = (side: "purchase" | "sell", goods: Goods & { count: number }) => ({
-    ...thingOf(goods),
+    ...thingOf(scope, goods),
     price: totalOf(scope, { side, customer: PLAYER, merchant, goods, count: 1 }),
   });
   const closed = shopRefusal(scope, party, "purchase") ?? null;
@@ -115,24 +140,29 @@ export function surroundingsOf(game: Game, state: State): Surroundings {
   const here = game.locations.at(state.location);
   const player = state.characters[PLAYER];
   return {
-    location: { id: here.id, name: here.name, description: here.description ?? here.summary ?? "" },
+    location: {
+      id: here.id,
+      name: here.name,
+      description: fill(scope, here.description ?? here.summary ?? ""),
+    },
     people: state.present.map((id) => {
       const { name, appearance, meters } = game.characters.at(id);
       const labels = Object.entries(state.characters[id].meters).flatMap(([meter, value]) => {
         const label = thresholdOf(meters.get(meter), value);
         return label === null ? [] : [[meter, label]];
       });
-      const looks = [...(appearance ? [appearance] : []), ...appearanceOf(scope, id)];
+      const looks = [...(appearance ? [fill(scope, appearance)] : []), ...appearanceOf(scope, id)];
       return { id, name, appearance: looks, labels: Object.fromEntries(labels) };
     }),
     carried: goodsIn(game, player.inventory).map((goods) => ({
-      ...thingOf(goods),
+      ...thingOf(scope, goods),
+      can: deedsOf(scope, goods),
       worn:
         goods.kind === "outfits"
           ? player.outfit === goods.thing.id
           : goods.kind === "clothing" && isWorn(player, goods.thing.id),
     })),
-    ground: goodsIn(game, state.locations[here.id].inventory).map(thingOf),
+    ground: goodsIn(game, state.locations[here.id].inventory).map((goods) => thingOf(scope, goods)),
     shops: merchantsHere(scope).map((party) => shopView(scope, party)),
     places: state.discovered.locations.flatMap((id) => {
       const place = game.locations.at(id);

@@ -1,0 +1,1 @@
+export const patientFetch: typeof fetch = (url, init) => fetch(url, init);
