@@ -29,19 +29,21 @@ if (!last || last.stamp !== stampOf(last.files)) {
     const [script, style] = ["js", "css"].map(
       (type) => outputFiles.find(({ path }) => path === at("dist", `${page}.${type}`)).text,
     );
-    writeFileSync(at("dist", `${page}.html`), html(script, style));
+    writeFileSync(at("dist", `${page}.html`), html(page, script, style));
   }
   const sources = Object.keys(metafile.inputs).filter((file) => !file.includes("node_modules"));
   const files = ["build.mjs", "../../pnpm-lock.yaml", ...sources];
   writeFileSync(at("dist/stamp.json"), JSON.stringify({ files, stamp: stampOf(files) }));
 }
 
-function html(bundle, style) {
+function html(page, bundle, style) {
   // esbuild escapes `</script`, but `<!--` also changes how a script element is read.
   const script = bundle.replaceAll("<!--", "\\x3c!--");
   const hash = createHash("sha256").update(script).digest("base64");
+  // A story's player may attach a model, at an address of their own.
+  const connects = page === "play" ? "; connect-src http: https:" : "";
   // The economy kernel is compiled at run time, hence `unsafe-eval`.
-  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:`;
+  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:${connects}`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -19,7 +19,15 @@ export interface Pages {
   readonly gacha: OddsData | PlanData | AuditData;
   readonly combat: BattleData | GatesData;
   readonly story: Exploration;
+  readonly play: PlayData;
   readonly circuit: CircuitData;
+}
+
+export interface PlayData {
+  /** The game's files as one value. */
+  readonly game: unknown;
+  /** Null gives each new game a seed of its own. */
+  readonly seed: number | null;
 }
 
 export interface EconomyData {

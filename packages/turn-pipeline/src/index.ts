@@ -39,7 +39,7 @@ export { type StartOptions, startGame } from "./state/initial.ts";
 export type { State } from "./state/state.ts";
 export type { StateSummary } from "./steps/14-build-summary.ts";
 export type { Played, TurnResult } from "./steps/15-persist-state.ts";
-export type { Action } from "./turn/action.ts";
+export { type Action, isAiAction } from "./turn/action.ts";
 export type { TurnOptions } from "./turn/pipeline.ts";
 export {
   type ModelOptions,

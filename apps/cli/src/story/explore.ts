@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { formatProblem, writeYaml } from "@tickwork/documents";
+import { join, relative } from "node:path";
+import { formatProblem, quote, writeYaml } from "@tickwork/documents";
 import { type Exploration, explore, LIMITS } from "@tickwork/turn-pipeline";
 import type { Command } from "commander";
 import { addBatchOptions, type BatchOptions, withBatches } from "../shell/batches.ts";
@@ -52,7 +52,7 @@ async function run(dir: string, options: Options): Promise<void> {
   present(options, { json: () => found, text: () => linesOf(found) });
   if (scenarios === undefined) return;
   const written = writeScenarios(scenarios, found);
-  const games = relative(".", dirname(folderOf(dir))) || ".";
+  const games = relative(".", folderOf(dir)) || ".";
   if (written > 0)
     note(
       `Wrote ${count(written, "scenario")}. Run: tickwork story test ${shellWord(scenarios)} --games ${shellWord(games)}`,
@@ -147,6 +147,12 @@ function linesOf(found: Exploration): Line[] {
       ),
     ),
     ...section("Not reached (more runs or turns, or a model, may reach these)", notReached),
+    ...section(
+      "Text never shown",
+      missed(found.texts).map(
+        ({ file, line, id, title }) => `${file}:${line}  ${id}  ${quote(title)}`,
+      ),
+    ),
     "",
     `${count(deadEnds.length, "dead end")} and ${count(faults.length, "fault")} found.`,
   ];

@@ -1,4 +1,11 @@
-import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -167,4 +174,32 @@ test.each([
 ])("explore %s is refused", async (flags, message) => {
   const { code, stderr } = await workspace().story(`explore kite_fair --runs 1 ${flags}`);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test("a game's folder may have any name, and a scenario finds it by its id", async () => {
+  const { cwd, story } = workspace();
+  renameSync(join(cwd, "kite_fair"), join(cwd, "draft-2"));
+  for (const line of [
+    "check draft-2",
+    "test scenarios",
+    "test scenarios --games .",
+    "test scenarios --games draft-2",
+  ])
+    expect(await story(line)).toMatchObject({ code: 0, stderr: "" });
+  cpSync(join(cwd, "draft-2"), join(cwd, "draft-3"), { recursive: true });
+  expect(await story("test scenarios")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("the same id"),
+  });
+});
+
+test("export needs a page to write, and under --strict writes none for a game with warnings", async () => {
+  const { cwd, edit, story } = workspace();
+  expect((await story("export kite_fair")).code).toBe(2);
+  edit("kite_fair/story.yaml", "Fair Day", "Day {time.dya}");
+  expect(await story("export kite_fair --html game.html --strict")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/story.yaml:\d+:\d+ .*Did you mean "day"/),
+  });
+  expect(readdirSync(cwd)).not.toContain("game.html");
 });

@@ -23,7 +23,10 @@ export function defineTest(story: Command): void {
     .command("test")
     .description("run scenario files; exit 1 if one fails")
     .argument("<files...>", "scenario files, or folders of them")
-    .option("--games <dir>", "the folder of games (default: found above each file, or here)")
+    .option(
+      "--games <dir>",
+      "a game's folder, or a folder of games (default: found above each file, or here)",
+    )
     .addOption(STRICT)
     .addOption(JSON_OUTPUT)
     .addHelpText(
@@ -106,21 +109,51 @@ function filesAt(path: string): string[] {
   return files;
 }
 
+/** A scenario names its game by the folder's name or by `meta.id`. The nearest one wins. */
 function folderOf(game: string, file: string, games: string | undefined): string {
+  const refuse = (message: string): ProblemError =>
+    new ProblemError({ code: "no-game", message, path: ["metadata", "game"] });
   const homes = games === undefined ? [...foldersAbove(file), "."] : [games];
-  const found = homes
-    .flatMap((home) => [
-      join(home, game),
-      ...(games === undefined ? [join(home, "games", game)] : []),
-      ...(basename(resolve(home)) === game ? [home] : []),
-    ])
-    .find(isGame);
-  if (found !== undefined) return found;
-  const message =
+  for (const home of homes) {
+    if (isGame(home) && (basename(resolve(home)) === game || idOf(home) === game)) return home;
+    const shelves = games === undefined ? [home, join(home, "games")] : [home];
+    const named = shelves.map((shelf) => join(shelf, game)).find(isGame);
+    if (named !== undefined) return named;
+    const found = shelves.flatMap(gamesIn).filter((dir) => idOf(dir) === game);
+    if (found.length === 1) return found[0];
+    if (found.length > 1)
+      throw refuse(
+        `${found.join(" and ")} have the same id, ${quote(game)}. Give one of them with --games.`,
+      );
+  }
+  throw refuse(
     games === undefined
       ? `The game ${quote(game)} was not found. Give the folder that holds it with --games.`
-      : `There is no ${join(games, game, "game.yaml")}.`;
-  throw new ProblemError({ code: "no-game", message, path: ["metadata", "game"] });
+      : `No game in ${games} has ${quote(game)} as its id or its folder's name.`,
+  );
+}
+
+function gamesIn(shelf: string): string[] {
+  try {
+    return readdirSync(shelf)
+      .map((name) => join(shelf, name))
+      .filter(isGame)
+      .sort();
+  } catch {
+    // A folder above the scenario need not exist, or be open to this user.
+    return [];
+  }
+}
+
+/** Read from game.yaml alone, so that a game with errors is still found, and its errors shown. */
+function idOf(dir: string): string | undefined {
+  try {
+    const { value } = readDocumentFile(join(dir, "game.yaml"));
+    return (value as { meta?: { id?: unknown } } | null)?.meta?.id?.toString();
+  } catch (error) {
+    if (!isProblemError(error)) throw error;
+    return undefined;
+  }
 }
 
 function* foldersAbove(file: string): Iterable<string> {

@@ -1,5 +1,5 @@
 import type { Exploration } from "@tickwork/turn-pipeline";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Choice } from "../ui/fields.tsx";
 import { count, number, percent } from "../ui/format.ts";
 import { Badge, Card, Figures, numbered, Page, Table } from "../ui/layout.tsx";
@@ -15,6 +15,11 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
       nodes.findIndex(({ isStart }) => isStart),
     ),
   );
+  const side = useRef<HTMLElement>(null);
+  const showPath = (id: string): void => {
+    select(nodes.findIndex((node) => node.id === id));
+    side.current?.focus();
+  };
   const share = (part: number): string => percent(part / runs, 1);
   const troubles = [
     ...deadEnds.map(({ title, searchedTurns, runs }) => [
@@ -28,7 +33,7 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
       runs,
     ]),
   ];
-  const missed = (["nodes", "events", "stages", "choices"] as const).flatMap((kind) =>
+  const missed = (["nodes", "events", "stages", "choices", "texts"] as const).flatMap((kind) =>
     found[kind]
       .filter(({ runs }) => runs === 0)
       .map(({ id, title }) => [kind.slice(0, -1), id, title]),
@@ -68,7 +73,7 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
       >
         <div className="with-side">
           <StoryMap found={found} selected={selected} onSelect={select} />
-          <aside className="side stack" aria-label="Selected node">
+          <aside className="side stack" aria-label="Selected node" ref={side} tabIndex={-1}>
             <Choice
               label="Node"
               options={nodes.map(({ title }, i) => [String(i), title])}
@@ -85,11 +90,20 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
             name="Endings"
             header={["ending", "runs", "share", "short path"]}
             rows={[
-              ...endings.map(({ title, runs, scenario }) => [
+              ...endings.map(({ id, title, runs, scenario }) => [
                 title,
                 runs,
                 share(runs),
-                scenario && count(scenario.steps.length, "turn"),
+                scenario && (
+                  <button
+                    key={id}
+                    type="button"
+                    aria-label={`Show the path to ${title}`}
+                    onClick={() => showPath(id)}
+                  >
+                    {count(scenario.steps.length, "turn")}
+                  </button>
+                ),
               ]),
               ["(none in time)", found.unfinished, share(found.unfinished), ""],
             ]}

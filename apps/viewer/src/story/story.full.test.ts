@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { enter, expectShown, figuresOf, openPage, rowsOf } from "../testing/browser.ts";
+import { expectShown, figuresOf, openPage, rowsOf } from "../testing/browser.ts";
 
 test("the map and tables have the CLI's coverage, endings and paths", async () => {
   const { page, result } = await openPage([
@@ -22,7 +22,7 @@ test("the map and tables have the CLI's coverage, endings and paths", async () =
   const rows = await rowsOf(page, "Endings");
   for (const [i, { runs }] of endings.entries()) expectShown(rows[i][2], runs / 30);
   const reached = endings.find(({ scenario }) => scenario);
-  await enter(page, "Node", { label: reached.title });
+  await page.getByRole("button", { name: `Show the path to ${reached.title}` }).click();
   expect(await page.getByRole("listitem").allTextContents()).toEqual(
     reached.scenario.steps.map(({ name }) => name),
   );

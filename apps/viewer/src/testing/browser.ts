@@ -17,7 +17,7 @@ const browser = await chromium.launch({
 afterAll(() => browser.close());
 
 /** Opens a file. The test fails on any console error, dialog or request for something else. */
-export async function openFile(file, options) {
+export async function openFile(file, { allowed = "blob:", ...options } = {}) {
   const url = pathToFileURL(file).href;
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
   page.setDefaultTimeout(SOON.timeout);
@@ -31,7 +31,9 @@ export async function openFile(file, options) {
   page.on(
     "request",
     (request) =>
-      request.url() === url || request.url().startsWith("blob:") || faults.push(request.url()),
+      request.url() === url ||
+      ["blob:", allowed].some((start) => request.url().startsWith(start)) ||
+      faults.push(request.url()),
   );
   onTestFinished(async () => {
     await page.close();

@@ -3,7 +3,7 @@ import { didYouMean, type Path } from "@tickwork/documents";
 import type { Expression } from "../expression/expression.ts";
 import { type Doubt, linter } from "../expression/lint.ts";
 import { ROOTS } from "../expression/paths.ts";
-import { readsState, templateOf } from "../expression/template.ts";
+import { hasOpenValue, readsState, templateOf } from "../expression/template.ts";
 import { flagRefusal } from "../rules/flags.ts";
 import type { Effect } from "./effects.ts";
 import { forCharacter, type Game, isPersonal } from "./game.ts";
@@ -21,13 +21,13 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
     const variants = isPersonal(it)
       ? game.characters.all.map(({ id }) => forCharacter(it, id))
       : [it];
-    const doubts = variants.map((variant) => lint(variant, "counts as false"));
+    const doubts = variants.map((variant) => lint(variant, "condition"));
     if (doubts.every((found) => found.length > 0)) report("warn", doubts.at(-1) ?? [], it.at);
   }
 
   function readText(text: string, at: Path): void {
     const checked = (part: Expression): Expression | string => {
-      const doubts = lint(part, "is printed as typed");
+      const doubts = lint(part, "text");
       report("warn", doubts, at);
       return doubts.length > 0 ? `{${part.text}}` : part;
     };
@@ -35,6 +35,12 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
       const hint = strayHint(game, source);
       if (hint) findings.warn("unknown-path", `{${source}} is printed as typed.${hint}`, at);
     };
+    if (hasOpenValue(text))
+      findings.warn(
+        "bad-expression",
+        "A brace or a quote is not closed, so a value is printed as typed.",
+        at,
+      );
     const parts = templateOf(text, at, stray).map((it) =>
       typeof it === "string" ? it : checked(it),
     );
@@ -64,7 +70,7 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
     // A `flag_set` that cannot apply has always been a warning, and PlotPlay's games have some.
     const level = effect.type === "flag_set" ? "warn" : "error";
     for (const [, formula] of effect.formulas ?? [])
-      report(level, lint(formula, "is no number and no expression"), formula.at);
+      report(level, lint(formula, "amount"), formula.at);
   }
 }
 

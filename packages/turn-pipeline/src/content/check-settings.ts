@@ -1,8 +1,8 @@
 // Errors of meters and of the clock, which take several fields to see.
 import { quote } from "@tickwork/documents";
+import { MINUTES_PER_DAY } from "../rules/calendar.ts";
 import type { Meter } from "./characters.ts";
 import { settleMeter } from "./characters.ts";
-import { MINUTES_PER_DAY } from "./fields.ts";
 import type { Findings } from "./findings.ts";
 import type { Game } from "./game.ts";
 import type { Definition } from "./schema.ts";

@@ -6,6 +6,7 @@ import { isTable, own } from "../collections.ts";
 import { type Condition, type Expression, expressionOf } from "../expression/expression.ts";
 import { readsState } from "../expression/template.ts";
 import { LIMITS } from "../limits.ts";
+import { MINUTES_PER_DAY } from "../rules/calendar.ts";
 import { hooked, RESERVED_ID, type Reader } from "./reader.ts";
 
 export type IdKind =
@@ -79,7 +80,6 @@ export const list = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).pr
 export const map = <Entry extends z.ZodType>(entry: Entry, key: z.ZodString = text) =>
   z.record(key, entry).prefault({});
 
-export const MINUTES_PER_DAY = 1440;
 export const minutes = z
   .int()
   .min(0)

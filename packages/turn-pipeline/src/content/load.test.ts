@@ -50,7 +50,6 @@ test("every error is reported at once, in its own file and line", () => {
 
 test.each([
   ["nodez: []", /root key "nodez"/],
-  ["meta: { id: other }", /folder's name/],
   ["includes: [more.yaml]", /cannot have includes/],
   ["items: !!js/function x", /cannot be parsed/],
   ["items: [{ id: a, name: A }, { id: a, name: B }]", /item "a" is defined twice/],

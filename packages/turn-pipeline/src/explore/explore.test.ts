@@ -27,6 +27,7 @@ test("coverage is what real play reached", () => {
     nodes: { reached: 3, total: 6 },
     choices: { reached: 4, total: 6 },
     events: { reached: 1, total: 2 },
+    texts: { reached: 0, total: 0 },
     stages: { reached: 1, total: 1 },
   });
   const [end, never] = found.endings;

@@ -2,12 +2,14 @@ import { SplitMix64 } from "@tickwork/determinism";
 import type { Problem } from "@tickwork/documents";
 import type { Game } from "../content/game.ts";
 import { keyOf } from "../content/offers.ts";
+import { isGiven } from "../expression/expression.ts";
+import { tell } from "../expression/template.ts";
 import { startGame } from "../state/initial.ts";
 import type { State } from "../state/state.ts";
 import type { Played } from "../steps/15-persist-state.ts";
 import type { Action } from "../turn/action.ts";
 import { attemptTurn } from "../turn/play.ts";
-import { TurnError } from "../turn/turn.ts";
+import { glance, TurnError } from "../turn/turn.ts";
 import { Player, type Seen } from "./player.ts";
 import { type Counted, countKey, type Find, faultKey, type GoalKind, type Part } from "./tally.ts";
 
@@ -89,7 +91,11 @@ function note(
 ): void {
   for (const id of result.nodes_entered) meet("node", id);
   for (const at of gotos) meet("link", at.join());
-  for (const at of shown) meet("text", at.join());
+  // A beat whose condition comes true later is there for a player who looks around.
+  const seen = [...shown];
+  const { beats } = game.nodes.at(state.node);
+  if (beats.some(isGiven)) tell(glance(game, state), beats.filter(isGiven), seen);
+  for (const at of seen) meet("text", at.join());
   for (const id of result.events_fired) meet("event", id);
   for (const { key, disabled } of state.offered) if (!disabled) meet("offer", key);
   if (state.arcs === before.arcs) return;

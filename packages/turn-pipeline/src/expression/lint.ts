@@ -55,6 +55,14 @@ function shapeOf(game: Game): Members {
   });
 }
 
+const OUTCOMES = {
+  condition: "counts as false",
+  text: "is printed as typed",
+  amount: "is no number and no expression",
+};
+
+type Role = keyof typeof OUTCOMES;
+
 export interface Doubt {
   readonly code: string;
   readonly message: string;
@@ -63,21 +71,29 @@ export interface Doubt {
 }
 
 /** Gives a function that finds what is wrong with an expression, without running it. */
-export function linter(game: Game): (expression: Expression, outcome: string) => Doubt[] {
+export function linter(game: Game): (expression: Expression, role: Role) => Doubt[] {
   const shape = shapeOf(game);
 
-  function* pathDoubts(text: string, keys: readonly (Value | undefined)[]): Iterable<Doubt> {
+  function* pathDoubts(
+    text: string,
+    keys: readonly (Value | undefined)[],
+    isPrinted = false,
+  ): Iterable<Doubt> {
     let here: Shape = shape;
     for (const key of keys) {
       if (key === undefined || (here === "list" && typeof key === "number")) return;
       const next: Shape | undefined = typeof here === "string" ? undefined : here.get(`${key}`);
       if (next === undefined) {
-        const message = `The path ${text} cannot exist, so it is always null.`;
+        const message = `The path ${text} cannot exist${isPrinted ? "" : ", so it is always null"}.`;
         const known = typeof here === "string" ? [] : here.keys();
         yield { code: "unknown-path", message, name: `${key}`, known };
         return;
       }
       here = next;
+    }
+    if (isPrinted && typeof here !== "string") {
+      const message = `${text} is a group of values, so it is printed as typed. Name one of: ${[...here.keys()].slice(0, 10).join(", ")}.`;
+      yield { code: "unknown-path", message };
     }
   }
 
@@ -96,15 +112,18 @@ export function linter(game: Game): (expression: Expression, outcome: string) =>
     yield { code: "unknown-path", message, name, known: indexes[0].keys() };
   }
 
-  function* doubtsOf({ text, syntax, fault }: Expression, outcome: string): Iterable<Doubt> {
+  function* doubtsOf({ text, syntax, fault }: Expression, role: Role): Iterable<Doubt> {
     const invalid = (reason: string): Doubt => ({
       code: "bad-expression",
-      message: `${quote(text)} ${outcome}: ${reason}.`,
+      message: `${quote(text)} ${OUTCOMES[role]}: ${reason}.`,
     });
     if (fault !== undefined) yield invalid(fault);
+    if (role === "amount" && syntax?.kind === "constant" && typeof syntax.value !== "number")
+      yield invalid("it never gives a number");
     for (const each of descend(syntax)) {
       const values = each.parts.map(constantOf);
-      if (each.kind === "path") yield* pathDoubts(each.text, [each.name, ...values]);
+      if (each.kind === "path")
+        yield* pathDoubts(each.text, [each.name, ...values], each === syntax && role === "text");
       if (each.kind !== "call") continue;
       const reason = callFault(each.name, values.length);
       if (reason !== undefined) yield invalid(reason);
@@ -114,7 +133,7 @@ export function linter(game: Game): (expression: Expression, outcome: string) =>
     }
   }
 
-  return (expression, outcome) => [...doubtsOf(expression, outcome)];
+  return (expression, role) => [...doubtsOf(expression, role)];
 }
 
 function constantOf(syntax: Syntax): Value | undefined {

@@ -56,6 +56,12 @@ export function templateOf(text: string, at: Path, stray?: (source: string) => v
   return [...parts, text.slice(end)].filter((part) => part !== "");
 }
 
+/** Whether a value begins in the text and never ends, for want of a brace or a quote. */
+export function hasOpenValue(text: string): boolean {
+  const starts = text.replace(BRACES, "").match(/\{\s*\w+[.[(]/g) ?? [];
+  return starts.some(readsState);
+}
+
 /** Text draws from a generator of its own, so that showing it changes no outcome. */
 function scopeFor({ game, state, warnings }: Scope, text: string): Scope {
   return { game, state, warnings, rng: SplitMix64.fromSeed(fnv32(`${turnSeed(state)}/${text}`)) };

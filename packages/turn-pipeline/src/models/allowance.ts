@@ -83,18 +83,26 @@ function usualStep(
 const barred = (key: string, what: string): string =>
   `The game keeps ${what} from the Checker. To allow it, see models.checker.may_change.${key}.`;
 
+/**
+ * Limits that are lifted: all, for a turn that was recorded before there were any, or those on the
+ * flags that a scenario's step sets through its mock and then expects.
+ */
+export type Waiver = "all" | { readonly flags: readonly string[] };
+
 /** The limits on one reply, and how much of them it has used. */
 export class Allowance {
   private readonly game: Game;
   private readonly rules: Game["definition"]["models"]["checker"]["may_change"];
   readonly isUnlimited: boolean;
+  readonly stagedFlags: readonly string[];
   private readonly moved = new Map<unknown, number>();
   private goodsMoved = 0;
 
-  constructor(game: Game, isUnlimited = false) {
+  constructor(game: Game, waiver?: Waiver) {
     this.game = game;
     this.rules = game.definition.models.checker.may_change;
-    this.isUnlimited = isUnlimited;
+    this.isUnlimited = waiver === "all";
+    this.stagedFlags = typeof waiver === "object" && !this.rules.flags ? waiver.flags : [];
   }
 
   allows(key: Listed, id: string): boolean {

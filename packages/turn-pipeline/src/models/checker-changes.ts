@@ -78,12 +78,14 @@ const meters = change(
     }),
 );
 
-const flags = change({ key: id, value: scalar }, (turn, { key, value }, allowance) =>
-  turn.game.flags.has(key)
-    ? (allowance.refusal("flags", key) ??
-      setFlag(turn, key, typeof value === "string" ? plainText(value) : value))
-    : missing("flag", key),
-);
+const flags = change({ key: id, value: scalar }, (turn, { key, value }, allowance) => {
+  if (!turn.game.flags.has(key)) return missing("flag", key);
+  const refusal = allowance.refusal("flags", key);
+  if (refusal && !allowance.stagedFlags.includes(key)) return refusal;
+  if (refusal)
+    warn(turn, "checker_limited", `The mock set a flag that a real Checker could not. ${refusal}`);
+  return setFlag(turn, key, typeof value === "string" ? plainText(value) : value);
+});
 
 const inventory = change(
   {

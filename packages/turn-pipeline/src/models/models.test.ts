@@ -10,6 +10,7 @@ const SETTING = [
   ),
   ann("shop: { name: S, inventory: { items: { key: 1 } } }"),
   "{ modifiers: { library: [{ id: m, mixins: [Giddy.], dialogue_style: Fast. }] }, actions: [{ id: a, prompt: A }] }",
+  "models: { checker: { may_change: { endings: all } } }",
 ];
 const game = toy(...SETTING);
 const checked = (reply) => new Session(game).checked(reply);

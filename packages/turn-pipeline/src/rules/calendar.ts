@@ -1,8 +1,9 @@
-import { MINUTES_PER_DAY } from "../content/fields.ts";
 import type { Game } from "../content/game.ts";
 import type { Definition } from "../content/schema.ts";
 import type { Moment } from "../models/models.ts";
 import type { State } from "../state/state.ts";
+
+export const MINUTES_PER_DAY = 1440;
 
 /** Tables by the minute of the day. */
 export interface Calendar {

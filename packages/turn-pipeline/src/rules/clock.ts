@@ -1,8 +1,7 @@
 import { PLAYER } from "../content/characters.ts";
-import { MINUTES_PER_DAY } from "../content/fields.ts";
 import { LIMITS } from "../limits.ts";
 import { limitError, type Turn } from "../turn/turn.ts";
-import { roundHalfUp } from "./calendar.ts";
+import { MINUTES_PER_DAY, roundHalfUp } from "./calendar.ts";
 import { runEffects } from "./effects.ts";
 import { changeMeter } from "./meters.ts";
 import { expireModifiers } from "./modifiers.ts";

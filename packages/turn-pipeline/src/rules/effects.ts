@@ -1,3 +1,5 @@
+// Effects change goods, clothes, modifiers, places and the clock, whose hooks are effects again.
+// That recursion is the one import circle that biome.json allows in this package.
 import type { Effect, Effects } from "../content/effects.ts";
 import { holds } from "../expression/expression.ts";
 import { fill } from "../expression/template.ts";

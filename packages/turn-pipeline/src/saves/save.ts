@@ -2,8 +2,9 @@ import { sha256 } from "@tickwork/determinism";
 import { ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { isTable, type Log, logOf, mapValues, remembered } from "../collections.ts";
-import { count, garmentCondition, MINUTES_PER_DAY, scalar } from "../content/fields.ts";
+import { count, garmentCondition, scalar } from "../content/fields.ts";
 import type { Game } from "../content/game.ts";
+import { MINUTES_PER_DAY } from "../rules/calendar.ts";
 import type { State } from "../state/state.ts";
 import { outlineOf, outlineSchema } from "./outline.ts";
 

@@ -185,8 +185,9 @@ test("version 1 of the save and of the transcript still open", () => {
     state.characters.player.meters.money,
     state.characters.jo.meters.trust,
   ]).toEqual([[], false, 2, 10, 47, 3]);
-  expect(replayTranscript(game, loadTranscript(read("transcript-1.json")))).toMatchObject({
-    matched: 4,
-    state,
-  });
+  for (const name of ["transcript-1.json", "transcript-2.json"])
+    expect(replayTranscript(game, loadTranscript(read(name)))).toMatchObject({
+      matched: 4,
+      state,
+    });
 });

@@ -131,7 +131,7 @@ export function replayTranscript(
   let difference: Replay["difference"] = null;
   for (const { action, replies, unlimited, digest } of transcript.turns) {
     const turn = state.turn + 1;
-    const played = attemptTurn(game, state, action, { replies, isCheckerUnlimited: unlimited });
+    const played = attemptTurn(game, state, action, { replies, waiver: unlimited && "all" });
     if (played instanceof TurnError) {
       difference = { turn, action, parts: [], rejection: played.message, result: null };
       break;

@@ -1,6 +1,7 @@
 import { type Problem, quote } from "@tickwork/documents";
 import { own } from "../collections.ts";
 import type { Game } from "../content/game.ts";
+import { booleanOf } from "../content/reader.ts";
 import type { Replies } from "../models/models.ts";
 import { startGame } from "../state/initial.ts";
 import type { State } from "../state/state.ts";
@@ -50,6 +51,7 @@ export function runScenario(
     };
     const played = attemptTurn(game, last.state, actionOf(step), {
       replies: repliesOf(fields.mocks, step),
+      waiver: { flags: stagedFlags(step, last.state) },
     });
     const { error = false } = step.expect;
     if (played instanceof TurnError) {
@@ -90,6 +92,13 @@ function unchanged(game: Game, state: State): Outcome {
     ...nothing,
   };
   return { state, result };
+}
+
+/** PlotPlay's scenarios set flags through the Checker's mock, to reach the state that they test. */
+function stagedFlags({ expect }: Step, { flags }: State): string[] {
+  return Object.keys(expect.flags).filter(
+    (id) => booleanOf(expect.flags[id]) !== booleanOf(own(flags, id)),
+  );
 }
 
 function actionOf(step: Step): Action {

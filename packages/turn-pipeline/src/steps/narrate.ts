@@ -1,4 +1,4 @@
-import { Allowance } from "../models/allowance.ts";
+import { Allowance, type Waiver } from "../models/allowance.ts";
 import { checkerBrief, writerBrief } from "../models/briefs.ts";
 import { applyCheckerReply } from "../models/checker-reply.ts";
 import type { Reply, Request } from "../models/models.ts";
@@ -10,7 +10,7 @@ import type { Turn } from "../turn/turn.ts";
 export function* narrate(
   turn: Turn,
   { skip_ai }: CheckedAction,
-  { summaryInterval = 3, isCheckerUnlimited = false },
+  { summaryInterval = 3, waiver }: { summaryInterval?: number; waiver?: Waiver },
 ): Generator<Request, void, Reply | undefined> {
   const wantsSummary = ++turn.state.turns_since_summary >= summaryInterval;
   if (skip_ai) return;
@@ -18,5 +18,5 @@ export function* narrate(
   if (!prose || "failure" in prose) return;
   turn.prose = plainText(prose.text);
   const reply = yield { to: "checker", brief: () => checkerBrief(turn, wantsSummary) };
-  if (reply) applyCheckerReply(turn, reply, new Allowance(turn.game, isCheckerUnlimited));
+  if (reply) applyCheckerReply(turn, reply, new Allowance(turn.game, waiver));
 }

@@ -7,6 +7,9 @@ import { onTestFinished } from "vitest";
 export async function standIn(...answers) {
   const requests = [];
   const server = createServer(async (request, response) => {
+    response.setHeader("access-control-allow-origin", "*");
+    response.setHeader("access-control-allow-headers", "authorization, content-type");
+    if (request.method === "OPTIONS") return response.end();
     const body = await json(request);
     requests.push({ url: request.url, headers: request.headers, body });
     answers[Math.min(requests.length, answers.length) - 1](response);
@@ -32,6 +35,14 @@ export const streams =
     if (ending === "whole")
       response.end(`${event({ delta: {}, finish_reason: "stop" })}data: [DONE]\n\n`);
   };
+
+/** A stream of just these chunks. */
+export const sends =
+  (...chunks) =>
+  (response) =>
+    response
+      .writeHead(200, { "content-type": "text/event-stream" })
+      .end(`${chunks.map((it) => `data: ${JSON.stringify(it)}\n\n`).join("")}data: [DONE]\n\n`);
 
 export const says = (content) => (response) =>
   response

@@ -1,4 +1,5 @@
 import type { Game } from "../content/game.ts";
+import type { Waiver } from "../models/allowance.ts";
 import type { Reply, Request } from "../models/models.ts";
 import { followGotos, runPendingEntry } from "../rules/transitions.ts";
 import type { State } from "../state/state.ts";
@@ -26,8 +27,7 @@ export interface TurnOptions {
   readonly now?: string;
   /** The AI turns after which the Checker is asked for a new summary. Default 3. */
   readonly summaryInterval?: number;
-  /** @internal For turns that were recorded before the Checker had limits. */
-  readonly isCheckerUnlimited?: boolean;
+  /** @internal */ readonly waiver?: Waiver;
 }
 
 /** One turn, the same for every action. It yields when it wants a model's reply. */

@@ -64,7 +64,8 @@ async function play(dir: string, options: Options): Promise<void> {
   const models = await modelsOf(options);
   const isLive = process.stdin.isTTY === true;
   // Piped lines mean the same each time only if they do not resume unasked.
-  const save = options.save ?? (isLive && `${game.id}.save.json`);
+  const save =
+    options.save ?? (isLive && `${game.id.replace(/[^\p{L}\p{N}_ -]/gu, "_")}.save.json`);
   for (const file of [save, options.transcript]) if (file) await hold(requireWritable(file));
   const playthrough = new Playthrough(game, {
     ...options,

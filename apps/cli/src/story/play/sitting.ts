@@ -4,8 +4,12 @@ import {
   choicesOf,
   type Game,
   hiddenChoices,
+  isAiAction,
   type Narrated,
+  presentLook,
+  presentTurn,
   sceneOf,
+  statusOf,
   streamTurn,
   summaryOf,
   surroundingsOf,
@@ -13,7 +17,6 @@ import {
 } from "@tickwork/turn-pipeline";
 import { warn } from "../../shell/errors.ts";
 import { failCheck } from "../../shell/exit.ts";
-import { note } from "../../shell/output.ts";
 import { bold, dim, type Line, table } from "../../shell/text.ts";
 import { commandOf, HELP, Misunderstood, type Request } from "./commands.ts";
 import type { Models } from "./models.ts";
@@ -102,7 +105,6 @@ export class Sitting {
   }
 
   private async begin(): Promise<void> {
-    this.page.show(this.sceneLines(this.playthrough.state.node, !this.settings.models));
     if (!(await this.play({ action_type: "start" }))) this.page.show(this.promptLines());
   }
 
@@ -112,17 +114,19 @@ export class Sitting {
   }
 
   private answer(request: Exclude<Request, "quit" | "restart">, about: string): Line[] {
+    const { game } = this;
+    const { state } = this.playthrough;
     switch (request) {
       case "look":
         return this.lookLines().slice(0, -1);
       case "status":
-        return views.statusLines(this.snapshot());
+        return views.statusLines(statusOf(game, state));
       case "inventory":
-        return views.inventoryLines(this.snapshot().here);
+        return views.inventoryLines(surroundingsOf(game, state));
       case "shop":
-        return views.shopLines(this.snapshot());
+        return views.shopLines(summaryOf(game, state), surroundingsOf(game, state));
       case "map":
-        return views.mapLines(this.snapshot().here);
+        return views.mapLines(surroundingsOf(game, state));
       case "help":
         return table(["Type", "to"], HELP, [0, 1]).map((it) =>
           typeof it === "string" ? dim(it) : it,
@@ -135,7 +139,6 @@ export class Sitting {
           ...this.promptLines().slice(0, -1),
         ];
       case "why": {
-        const { state } = this.playthrough;
         const sought =
           (/^\d+$/.test(about) && choicesOf(this.game, state)[+about - 1]?.id) || about;
         const hidden = hiddenChoices(this.game, state).filter(({ id }) => id.includes(sought));
@@ -150,41 +153,33 @@ export class Sitting {
   }
 
   private async play(action: Action): Promise<boolean> {
-    const { page, playthrough, settings } = this;
-    const before = this.snapshot();
+    const { game, page, playthrough, settings } = this;
+    const before = playthrough.state;
     const played = await this.stream(action);
     if (!played) return false;
     playthrough.advance(action, played);
     const { result, replies } = played;
     if (settings.json) this.results.push(result);
     warn(result.warnings, settings);
-    if (result.safety?.ok === false)
-      note(
-        `warning: the Checker objects to this prose, and changed nothing. ${result.safety.reason ?? ""}`,
-      );
-    const after = this.snapshot();
-    const isNewPlace = result.location_changed || action.action_type === "start";
-    const isOver = sceneOf(this.game, played.state.node).isEnding;
-    page.show([
-      ...views.changeLines(before, after),
-      ...(isNewPlace && !isOver ? views.placeLines(after.here) : []),
-      "",
-      // The Writer wrote before the story moved on, and has no turn in which to tell an ending.
-      ...result.nodes_entered.flatMap((id) =>
-        this.sceneLines(id, replies.writer === undefined || isOver),
-      ),
-      ...this.promptLines(after),
-    ]);
+    const passages = presentTurn(game, before, played);
+    // With a Writer, all up to the end of its prose was shown as it came.
+    const shown =
+      replies.writer === undefined
+        ? 0
+        : 1 + passages.findLastIndex(({ kind }) => kind === "story" || kind === "action");
+    page.show([...views.passageLines(passages.slice(shown)), "", ...this.promptLines()]);
     return true;
   }
 
   private async stream(action: Action): Promise<Narrated | undefined> {
     const { game, page, playthrough, settings } = this;
+    const { state } = playthrough;
     this.turnUnderWay = new AbortController();
     const { signal } = this.turnUnderWay;
-    let summary: string | undefined;
+    const isWritten = settings.models !== undefined && isAiAction(action.action_type);
+    const opening = action.action_type === "start" && sceneOf(game, state.node, state).title;
     try {
-      for await (const event of streamTurn(game, playthrough.state, action, {
+      for await (const event of streamTurn(game, state, action, {
         ...settings.models,
         signal,
       })) {
@@ -195,12 +190,14 @@ export class Sitting {
           if (event.error.code === "writer_failed" && !settings.isLive)
             throw new Error(event.message);
           this.refuse(event.message);
-        } else if (event.type === "action_summary") {
-          summary = event.content;
-          page.show([summary]);
-        } else {
-          if (event.content !== summary) page.flow(event.content);
-          summary = undefined;
+        } else if (isWritten && event.type === "action_summary") {
+          page.show(
+            views.passageLines([
+              opening ? { kind: "title", text: opening } : { kind: "action", text: event.content },
+            ]),
+          );
+        } else if (isWritten) {
+          page.flow(event.content);
         }
       }
     } catch (error) {
@@ -223,31 +220,16 @@ export class Sitting {
     ]);
   }
 
-  private snapshot(): views.Snapshot {
-    const { state } = this.playthrough;
-    return { summary: summaryOf(this.game, state), here: surroundingsOf(this.game, state) };
-  }
-
-  private sceneLines(node: string, withBeats: boolean): Line[] {
-    const { title, beats } = sceneOf(this.game, node);
-    return [bold(`— ${title} —`), ...(withBeats ? beats.map((it) => it.trim()) : []), ""];
-  }
-
   private lookLines(): Line[] {
-    const now = this.snapshot();
-    return [
-      ...this.sceneLines(this.playthrough.state.node, true),
-      ...views.placeLines(now.here),
-      ...views.peopleLines(now.here),
-      "",
-      ...this.promptLines(now),
-    ];
+    const passages = presentLook(this.game, this.playthrough.state);
+    return [...views.passageLines(passages), "", ...this.promptLines()];
   }
 
-  private promptLines({ summary, here }: views.Snapshot = this.snapshot()): Line[] {
+  private promptLines(): Line[] {
+    const { game } = this;
     const { state } = this.playthrough;
-    if (sceneOf(this.game, state.node).isEnding)
-      return [bold("The end."), dim("You can undo, restart or quit."), ""];
-    return [views.whereLine(summary, here), ...views.choiceLines(choicesOf(this.game, state)), ""];
+    if (sceneOf(game, state.node, state).isEnding)
+      return [dim("You can undo, restart or quit."), ""];
+    return [dim(statusOf(game, state).where), ...views.choiceLines(choicesOf(game, state)), ""];
   }
 }
