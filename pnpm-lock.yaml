@@ -267,6 +267,9 @@ importers:
       '@tickwork/turn-pipeline':
         specifier: workspace:^
         version: link:../../packages/turn-pipeline
+      highs:
+        specifier: 1.15.4
+        version: 1.15.4
       simulation:
         specifier: 9.0.0
         version: 9.0.0

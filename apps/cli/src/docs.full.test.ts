@@ -24,14 +24,15 @@ test("each link to a file of ours leads to one", () => {
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
 });
 
-// A block whose first line is `# NAME.yaml` is a file for the reader to write; `# NAME.yaml, continued` adds to it.
+// A block whose first line is `# NAME.yaml` or `// NAME.mjs` is a file for the reader to write; `# NAME.yaml, continued` adds to it.
 test.each(pages)(
   "the commands of $name work, in order",
   async ({ text }) => {
     const cwd = scratch();
     await tickwork(["examples"], { cwd });
     for (const [, language, body] of text.matchAll(/^```(\w*)\n(.*?)^```/gms)) {
-      const [, file, more] = /^# ([\w.-]+\.ya?ml)(, continued)?\n/.exec(body) ?? [];
+      const [, file, more] =
+        /^(?:#|\/\/) ([\w.-]+\.(?:ya?ml|mjs))(, continued)?\n/.exec(body) ?? [];
       if (file) writeFileSync(join(cwd, file), body, { flag: more ? "a" : "w" });
       const lines = language === "sh" ? body.replaceAll("\\\n", "").split("\n") : [];
       for (const line of lines.filter(

@@ -25,6 +25,8 @@ test.each(GROUPS.map(({ name }) => name))(
       "worker",
       "--threads",
       "1",
+      "--engine",
+      "fixtures/combat/brawl/engine.mjs",
       "--queue",
       redis.url,
     ]);
@@ -37,7 +39,11 @@ test.each(GROUPS.map(({ name }) => name))(
     const flags = commands.flatMap((command) => command.flags);
     if (group === "worker") {
       // It never ends, so the one that serves this test is its run.
-      expect(flags.map(({ flag }) => flag)).toEqual(["worker --threads", "worker --queue"]);
+      expect(flags.map(({ flag }) => flag)).toEqual([
+        "worker --threads",
+        "worker --queue",
+        "worker --engine",
+      ]);
       return;
     }
     let names = 0;

@@ -3,17 +3,27 @@ import type { Command } from "commander";
 import { WORKER } from "./locations.ts";
 import { addBatchOptions, type BatchOptions, queueOptions } from "./shell/batches.ts";
 import { usageError } from "./shell/errors.ts";
-import { example } from "./shell/options.ts";
+import { example, repeated } from "./shell/options.ts";
 import { note } from "./shell/output.ts";
 import { count } from "./shell/text.ts";
 import { VERSION } from "./version.ts";
 
 export function define(command: Command): void {
   addBatchOptions(command, "the Redis server whose jobs to serve")
+    .option(
+      "--engine <file>",
+      "also serve the gates of this battle engine of your own; repeat it for more",
+      repeated,
+    )
     .addHelpText("after", example("worker --queue redis://localhost:6379"))
-    .action(async ({ queue, threads }: BatchOptions) => {
+    .action(async ({ queue, threads, engine }: BatchOptions & { engine?: string[] }) => {
       if (queue === undefined)
         throw usageError("Name the server, as in --queue redis://localhost:6379.");
+      if (engine) {
+        const { importEngine, serveEngines } = await import("./combat/engine-file.ts");
+        await Promise.all(engine.map(importEngine));
+        serveEngines(engine);
+      }
       const worker = await serveQueue({ ...queueOptions(queue), worker: WORKER, threads });
       const stopped = stopSignal();
       note(

@@ -20,8 +20,8 @@ function launch(args, redis) {
   return running;
 }
 
-async function startWorker(redis) {
-  const worker = launch(["worker", "--threads", "1"], redis);
+async function startWorker(redis, ...flags) {
+  const worker = launch(["worker", "--threads", "1", ...flags], redis);
   expect(await once(worker.child.stderr, "data")).toEqual([expect.stringContaining("is serving")]);
   return worker;
 }
@@ -70,6 +70,25 @@ test.each([1, 3])(
   },
   900_000,
 );
+
+test("a worker plays an engine of your own only if it was started with it", async () => {
+  const cwd = scratch();
+  await tickwork(["examples"], { cwd });
+  const redis = await server();
+  const args = ["combat", "gates", "examples/combat/brawl/gates.yaml", "--seed", "42", "--json"];
+  const plain = await startWorker(redis);
+  const refused = await tickwork([...args, "--queue", redis.url], { cwd });
+  expect([refused.code, refused.stderr]).toEqual([
+    2,
+    expect.stringContaining("was not started with"),
+  ]);
+  plain.child.kill("SIGTERM");
+  await plain.finished;
+  await startWorker(redis, "--engine", "fixtures/combat/brawl/engine.mjs");
+  expect(await tickwork([...args, "--queue", redis.url], { cwd })).toEqual(
+    await tickwork(args, { cwd }),
+  );
+}, 900_000);
 
 test("a worker killed in the middle of a range changes nothing", async () => {
   const redis = await server();

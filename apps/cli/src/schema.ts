@@ -7,6 +7,8 @@ import { type OutputOptions, presentText } from "./shell/output.ts";
 const SCHEMAS: Record<string, () => Promise<z.ZodType>> = {
   "combat-catalog": async () => (await import("@tickwork/combat-engines")).catalogSchema,
   "combat-gates": async () => (await import("@tickwork/combat-bots")).gatesConfigSchema,
+  "combat-engine-gates": async () =>
+    (await import("@tickwork/combat-bots")).engineGatesConfigSchema,
   loop: async () => (await import("@tickwork/loop-state")).modelSchema,
   circuit: async () => (await import("@tickwork/machine-circuit")).scenarioSchema,
   story: async () => (await import("@tickwork/turn-pipeline")).gameSchema,

@@ -1,6 +1,6 @@
 // What the CLI puts into each page.
 import type { EngineSummary } from "@tickwork/combat-bots";
-import type { Log } from "@tickwork/combat-engines";
+import type { Difference, Log } from "@tickwork/combat-engines";
 import type { Audit, Budget, GoalOptions, Plan } from "@tickwork/gacha-pity";
 import type {
   Diff,
@@ -113,12 +113,15 @@ export interface BattleData {
   readonly kind: "battle";
   /** The catalog file as parsed. */
   readonly catalog: unknown;
+  /** As it replays, whatever was stored. */
   readonly log: Log;
+  /** Where a stored log departs from that; null if nowhere. Absent if no log was stored. */
+  readonly difference?: Difference | null;
 }
 
 export interface GatesData {
   readonly kind: "gates";
-  /** The catalog's name, without its folder. */
+  /** The name of the catalog or engine, without its folder. */
   readonly file: string;
   readonly seed: string;
   readonly pass: boolean;

@@ -1,6 +1,6 @@
-import type { Catalog, CatalogData, Engine, Player, Slot } from "@tickwork/combat-engines";
-import { Dice, seedSchema } from "@tickwork/combat-engines/internal";
-import { ProblemError, validate } from "@tickwork/documents";
+import type { Catalog, CatalogData, Engine, Player, Seed, Slot } from "@tickwork/combat-engines";
+import { Dice, readSeed } from "@tickwork/combat-engines/internal";
+import { ProblemError } from "@tickwork/documents";
 
 /** The version of the bots' rules, which a log records with each bot. */
 export const POLICY_VERSION = 1;
@@ -20,10 +20,26 @@ export function manifestOf<Name extends Engine>(
   if (!bots) {
     throw new ProblemError({ code: "engine_missing", message: `The catalog has no ${engine}.` });
   }
-  const manifest = bots[(level ?? bots.length) - 1];
-  if (manifest) return manifest;
+  return bots[levelAmong(bots, engine, level) - 1];
+}
+
+/** The level itself, by default the strongest. Throws a ProblemError if the engine has no such bot. */
+export function levelAmong(bots: readonly unknown[], engine: string, level = bots.length): number {
+  if (bots[level - 1]) return level;
   const message = `There is no ${engine} bot of level ${level}. The levels are 1 to ${bots.length}.`;
   throw new ProblemError({ code: "unknown_level", message });
+}
+
+/** A bot's level, or null for a person. Throws a ProblemError for a bot of another policy version. */
+export function levelOf(players: readonly Player[], slot: Slot): number | null {
+  const player = players[slot];
+  if (!player.bot) return null;
+  if (player.policy_version === POLICY_VERSION) return player.manifest_level;
+  throw new ProblemError({
+    code: "unknown_policy",
+    message: `These bots follow policy version ${POLICY_VERSION}, not ${player.policy_version}.`,
+    path: ["players", slot, "policy_version"],
+  });
 }
 
 /** How a log names a bot. */
@@ -42,6 +58,6 @@ export function boundFor(seed: bigint, slot: Slot): Bound {
 }
 
 /** The draws of the bot in one slot of one match. They tell it nothing of the engine's draws. */
-export function botDraws(seed: string, slot: Slot): Bound {
-  return boundFor(BigInt(validate(seedSchema, seed)), slot);
+export function botDraws(seed: Seed, slot: Slot): Bound {
+  return boundFor(BigInt(readSeed(seed)), slot);
 }

@@ -1,30 +1,18 @@
 import {
   type Catalog,
   type Engine,
-  type Input,
   inputProblems,
   type Log,
   type Pair,
   type Result,
-  type Slot,
+  type Seed,
   type Snapshot,
 } from "@tickwork/combat-engines";
-import { drive } from "@tickwork/combat-engines/internal";
+import { drive, readSeed } from "@tickwork/combat-engines/internal";
 import { ProblemError } from "@tickwork/documents";
 import { duelPolicy } from "./duel/bot.ts";
 import { lanePolicy } from "./lane-bot.ts";
-import { botPlayer, boundFor, manifestOf, POLICY_VERSION } from "./manifest.ts";
-
-function levelOf({ players }: Input, slot: Slot): number | null {
-  const player = players[slot];
-  if (!player.bot) return null;
-  if (player.policy_version === POLICY_VERSION) return player.manifest_level;
-  throw new ProblemError({
-    code: "unknown_policy",
-    message: `These bots follow policy version ${POLICY_VERSION}, not ${player.policy_version}.`,
-    path: ["players", slot, "policy_version"],
-  });
-}
+import { botPlayer, boundFor, levelOf, manifestOf } from "./manifest.ts";
 
 /**
  * `replay`, except that each bot among the input's `players` works out its own moves, whatever its
@@ -33,14 +21,14 @@ function levelOf({ players }: Input, slot: Slot): number | null {
 export function replayWithBots(catalog: Catalog, input: unknown): Result {
   return drive(catalog, input, {
     duel(checked, slot) {
-      const level = levelOf(checked, slot);
+      const level = levelOf(checked.players, slot);
       if (level === null) return null;
       const choose = duelPolicy(catalog, level);
       const bound = boundFor(BigInt(checked.seed), slot);
       return (view) => choose(view, bound);
     },
     lane(checked, slot) {
-      const level = levelOf(checked, slot);
+      const level = levelOf(checked.players, slot);
       return level === null ? null : lanePolicy(catalog, level);
     },
   });
@@ -48,7 +36,7 @@ export function replayWithBots(catalog: Catalog, input: unknown): Result {
 
 export interface BotMatch {
   readonly engine: Engine;
-  readonly seed: string;
+  readonly seed: Seed;
   readonly snapshots: Pair<Snapshot>;
   /** Default: the strongest, on both sides. */
   readonly levels?: Pair<number | undefined>;
@@ -60,7 +48,7 @@ export function botMatch(catalog: Catalog, { engine, seed, snapshots, levels }: 
     botPlayer(manifestOf(catalog, engine, levels?.[slot]).level),
   );
   const inputs = { snapshots, lists: [[], []] };
-  const input = { v: 1, engine, seed, catalog_hash: catalog.hash, players, inputs };
+  const input = { v: 1, engine, seed: readSeed(seed), catalog_hash: catalog.hash, players, inputs };
   const result = replayWithBots(catalog, input);
   if ("ok" in result) return result.ok.log;
   throw new ProblemError(inputProblems(catalog, input));

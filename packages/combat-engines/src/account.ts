@@ -1,4 +1,6 @@
 // A log in words.
+import type { Catalog } from "./catalog/load.ts";
+import { displayName, type Named } from "./catalog/names.ts";
 import type { DuelEvent } from "./duel/recorder.ts";
 import type { DuelSnapshot } from "./input.ts";
 import type { LaneEvent } from "./lane/recorder.ts";
@@ -19,6 +21,8 @@ export interface AccountOptions {
   readonly names?: Pair<string>;
   /** Also tell each blow that a lane's units, buildings and structures deal. */
   readonly blows?: boolean;
+  /** Gives species, moves and cards their display names. Without it they go by their ids. */
+  readonly catalog?: Catalog;
 }
 
 /** A log, or the part of one that has been played so far. */
@@ -31,11 +35,14 @@ export function accountOf(
   log: Told<DuelLog> | Told<LaneLog>,
   options: AccountOptions = {},
 ): Passage[] {
-  const { names = ["A", "B"], blows = false } = options;
+  const { names = ["A", "B"], blows = false, catalog } = options;
+  const nameOf: NameOf = (kind, id) => (catalog ? displayName(catalog, kind, id) : id);
   return log.engine === "duel"
-    ? passages(log.events, duelTeller(log.inputs.snapshots, names))
-    : passages(log.events, laneTeller(names, blows));
+    ? passages(log.events, duelTeller(log.inputs.snapshots, names, nameOf))
+    : passages(log.events, laneTeller(names, blows, nameOf));
 }
+
+type NameOf = (kind: Named, id: string) => string;
 
 /** Gives an event's line, if it has one. */
 type Teller<Event> = (event: Event) => string | null;
@@ -79,10 +86,15 @@ function ending({ winner, reason }: Outcome, names: Pair<string>): string {
   return winner === "draw" ? `A draw: ${drawn}` : `${names[winner]} wins ${won}`;
 }
 
-function duelTeller(snapshots: Pair<DuelSnapshot>, names: Pair<string>): Teller<DuelEvent> {
+function duelTeller(
+  snapshots: Pair<DuelSnapshot>,
+  names: Pair<string>,
+  nameOf: NameOf,
+): Teller<DuelEvent> {
   const active = [0, 0];
   const ignored: (string | null)[] = [null, null];
-  const species = (slot: Slot): string => snapshots[slot].team[active[slot]].species;
+  const species = (slot: Slot): string =>
+    nameOf("species", snapshots[slot].team[active[slot]].species);
   const pet = (slot: Slot): string => `${names[slot]}'s ${species(slot)}`;
   return (event) => {
     switch (event.type) {
@@ -92,14 +104,14 @@ function duelTeller(snapshots: Pair<DuelSnapshot>, names: Pair<string>): Teller<
       case "revealed":
         return "forfeit" in event.action ? `${names[event.slot]} forfeits` : null;
       case "disobeyed":
-        ignored[event.slot] = event.move;
+        ignored[event.slot] = nameOf("move", event.move);
         return null;
       case "rested": {
         const move = ignored[event.slot];
         return `${pet(event.slot)} ${move ? `refuses to use ${move}, and rests` : "rests"}`;
       }
       case "moved":
-        return `${pet(event.slot)} uses ${event.move}`;
+        return `${pet(event.slot)} uses ${nameOf("move", event.move)}`;
       case "damaged": {
         const chart = ["weak", "", "strong"][event.chart + 1];
         const notes = [event.crit && "crit", chart, event.guarded && "guarded"].filter(Boolean);
@@ -126,21 +138,21 @@ function duelTeller(snapshots: Pair<DuelSnapshot>, names: Pair<string>): Teller<
   };
 }
 
-function laneTeller(names: Pair<string>, blows: boolean): Teller<LaneEvent> {
+function laneTeller(names: Pair<string>, blows: boolean, nameOf: NameOf): Teller<LaneEvent> {
   const entities = ["core", "tower"].flatMap((what) => names.map((name) => `${name}'s ${what}`));
   return (event) => {
     switch (event.type) {
       case "sudden_death_started":
         return "Sudden death: capacity comes twice as fast, and the next core to be hit loses";
       case "placed":
-        return `${names[event.slot]} plays ${event.card_id} at ${event.position}`;
+        return `${names[event.slot]} plays ${nameOf("card", event.card_id)} at ${event.position}`;
       case "spawned":
-        entities[event.id] = `${names[event.slot]}'s ${event.card_id} #${event.id}`;
+        entities[event.id] = `${names[event.slot]}'s ${nameOf("card", event.card_id)} #${event.id}`;
         return null;
       case "attacked": {
         const { source, target, amount, crit } = event;
         if (typeof source === "number" && !blows) return null;
-        const attacker = typeof source === "string" ? source : entities[source];
+        const attacker = typeof source === "string" ? nameOf("card", source) : entities[source];
         return `${attacker} hits ${entities[target]} for ${amount}${crit ? " (crit)" : ""}`;
       }
       case "destroyed":

@@ -1,5 +1,21 @@
-export const TEMPERAMENTS = ["lazy", "playful", "curious", "sassy", "shy", "chaotic"] as const;
-export type Temperament = (typeof TEMPERAMENTS)[number];
+/** The id of a type: one of the built-in six, or of a catalog's own `types`. */
+export type Temperament = string;
+
+/** A type, with its row of the chart. */
+export interface TypeRow {
+  readonly id: Temperament;
+  readonly name?: string;
+  readonly strong_against?: readonly Temperament[];
+  readonly weak_against?: readonly Temperament[];
+}
+
+const WHEEL = ["lazy", "playful", "curious", "sassy", "shy", "chaotic"];
+
+/** Each beats the next two on the wheel, and loses to the two before it. */
+export const BUILT_IN_TYPES: readonly TypeRow[] = WHEEL.map((id, i) => {
+  const ahead = (steps: number): Temperament => WHEEL[(i + steps) % WHEEL.length];
+  return { id, strong_against: [ahead(1), ahead(2)], weak_against: [ahead(4), ahead(5)] };
+});
 
 /** Advantage, neither, or disadvantage. */
 export type Chart = 1 | 0 | -1;
@@ -8,12 +24,21 @@ export type Chart = 1 | 0 | -1;
 export type Table = readonly (readonly [number, number])[];
 
 const INT32_MAX = 2 ** 31 - 1;
-const BY_DISTANCE: readonly Chart[] = [0, 1, 1, 0, -1, -1];
 
-/** Each temperament beats the next two on the wheel, and loses to the two before it. */
-export function chart(attacker: Temperament | null, defender: Temperament | null): Chart {
+/** Give a catalog's `types` for its own chart. Throws a RangeError for a type that is not there. */
+export function chart(
+  attacker: Temperament | null,
+  defender: Temperament | null,
+  types: readonly TypeRow[] = BUILT_IN_TYPES,
+): Chart {
   if (attacker === null || defender === null) return 0;
-  return BY_DISTANCE[(TEMPERAMENTS.indexOf(defender) - TEMPERAMENTS.indexOf(attacker) + 6) % 6];
+  const [row] = [attacker, defender].map((id) => {
+    const found = types.find((type) => type.id === id);
+    if (found) return found;
+    throw new RangeError(`There is no type "${id}".`);
+  });
+  if (row.strong_against?.includes(defender)) return 1;
+  return row.weak_against?.includes(defender) ? -1 : 0;
 }
 
 /** Throws a RangeError unless `power` and `atk` are whole numbers in 0..2^31 - 1. */

@@ -2,11 +2,13 @@ export { type AccountOptions, accountOf, type Passage } from "./account.ts";
 export { chart, damage, type Table, type Temperament, tableAt } from "./arithmetic.ts";
 export type { Care } from "./care.ts";
 export { type Catalog, loadCatalog } from "./catalog/load.ts";
+export { displayName } from "./catalog/names.ts";
 export { type CatalogData, catalogSchema } from "./catalog/schema.ts";
 export { catalogWarnings } from "./catalog/warnings.ts";
 export type { DuelState, DuelView } from "./duel/battle.ts";
 export type { DuelEvent } from "./duel/recorder.ts";
 export type { DuelAction } from "./duel/species.ts";
+export { replayProblems } from "./explain.ts";
 export {
   type DuelSnapshot,
   type Engine,
@@ -42,3 +44,4 @@ export {
 } from "./log.ts";
 export type { BattleError, Outcome, Pair, Slot, Winner } from "./outcome.ts";
 export { replay } from "./replay.ts";
+export type { Seed } from "./seed.ts";

@@ -7,15 +7,7 @@ import { TEAM_SIZE } from "./duel/battle.ts";
 import type { DuelAction } from "./duel/species.ts";
 import { DECK_SIZE } from "./lane/field.ts";
 import type { InvalidInput } from "./outcome.ts";
-
-const seedError = ({ input }: { input?: unknown }): string =>
-  `Expected a whole number from 0 to 2^64 - 1, in quotes and with no leading zero${input === undefined ? "" : `, not ${quote(input)}`}.`;
-
-export const seedSchema = z
-  .string({ error: seedError })
-  .refine((text) => /^(0|[1-9]\d{0,19})$/.test(text) && BigInt(text) < 2n ** 64n, {
-    error: seedError,
-  });
+import { seedSchema } from "./seed.ts";
 
 export const playerSchema = z.discriminatedUnion("bot", [
   z.strictObject({ bot: z.literal(false) }),

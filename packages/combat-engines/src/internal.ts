@@ -1,11 +1,12 @@
 // The unchecked parts that combat-bots and combat-ratings are built on. Not for other programs.
-export { careSchema } from "./care.ts";
+export { careSchema, chancesOf } from "./care.ts";
 export type { DuelData, LaneData } from "./catalog/schema.ts";
 export { Dice } from "./dice.ts";
 export { DuelBattle, type DuelChooser, TEAM_SIZE } from "./duel/battle.ts";
 export { type Entrant, exchange, freshPet, gain, type Pet } from "./duel/exchange.ts";
-export { type Deed, REST, type Stance } from "./duel/species.ts";
-export { LIST_SCHEMAS, playerSchema, SNAPSHOT_SCHEMAS, seedSchema } from "./input.ts";
+export { DuelRecorder } from "./duel/recorder.ts";
+export { type Deed, REST, type Species, type Stance } from "./duel/species.ts";
+export { LIST_SCHEMAS, playerSchema, SNAPSHOT_SCHEMAS } from "./input.ts";
 export { type Army, LaneBattle, type LaneChooser } from "./lane/battle.ts";
 export type { Card, LaneCards } from "./lane/cards.ts";
 export {
@@ -21,4 +22,5 @@ export {
   TICKS,
 } from "./lane/field.ts";
 export { drive } from "./replay.ts";
+export { readSeed, seedSchema, typedSeedSchema } from "./seed.ts";
 export { armyOf, teamOf } from "./setup.ts";

@@ -23,10 +23,11 @@ import { type LaneEvent, LaneRecorder, type Play } from "./lane/recorder.ts";
 import { type DuelLog, type LaneLog, logOf } from "./log.ts";
 import type { BattleError, IllegalAction, Outcome, Pair, Slot } from "./outcome.ts";
 import { fromActions, fromPlacements, tickFault } from "./replay.ts";
+import { readSeed, type Seed } from "./seed.ts";
 import { setUpDuel, setUpLane } from "./setup.ts";
 
 export interface Setup<Snapshot> {
-  readonly seed: string;
+  readonly seed: Seed;
   readonly snapshots: Pair<Snapshot>;
   /** Only recorded. Default: two people. */
   readonly players?: Pair<Player>;
@@ -92,7 +93,7 @@ export function resume(catalog: Catalog, saved: unknown): LiveDuel | LiveLane {
 function unplayed(catalog: Catalog, engine: Engine, setup: Setup<unknown>): unknown {
   const { seed, snapshots, players = [{ bot: false }, { bot: false }] } = setup;
   const inputs = { snapshots, lists: [[], []] };
-  const input = { v: 1, engine, seed, catalog_hash: catalog.hash, players, inputs };
+  const input = { v: 1, engine, seed: readSeed(seed), catalog_hash: catalog.hash, players, inputs };
   return { v: 1, input, steps: 0 };
 }
 

@@ -1,4 +1,13 @@
 export {
+  type Client,
+  type DuelClient,
+  type LaneClient,
+  loadSavedClient,
+  resumeClient,
+  type SavedClient,
+  startClient,
+} from "./client.ts";
+export {
   expectedScore,
   NEWCOMER,
   type Rated,
@@ -8,6 +17,7 @@ export {
   tierOf,
 } from "./elo.ts";
 export {
+  type AnyTicket,
   defendingLevel,
   drawTicket,
   type Host,
@@ -16,6 +26,7 @@ export {
   type Ticket,
 } from "./ticket.ts";
 export {
+  type AnySubmission,
   checkSubmission,
   type MatchRecord,
   replayTicket,

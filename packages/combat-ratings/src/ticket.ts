@@ -1,15 +1,10 @@
-import { botPlayer, manifestOf } from "@tickwork/combat-bots";
-import {
-  type Catalog,
-  type Engine,
-  type Pair,
-  type Player,
-  type Snapshot,
-  snapshotProblems,
-} from "@tickwork/combat-engines";
+import { type BattleEngine, botPlayer, type Game, type MatchSetup } from "@tickwork/combat-bots";
+import { engineNameSchema, levelAmong, levelOf } from "@tickwork/combat-bots/internal";
+import type { Catalog, Engine, Pair, Player, Snapshot } from "@tickwork/combat-engines";
 import { playerSchema, SNAPSHOT_SCHEMAS, seedSchema } from "@tickwork/combat-engines/internal";
 import { ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
+import { engineIn } from "./game.ts";
 
 const FID_LENGTH_MAX = 256;
 const LIFETIME_MS = 15 * 60_000;
@@ -23,7 +18,6 @@ export const fidSchema = z
   .refine((text) => !text.includes("\0"), "A player id cannot hold a NUL character.")
   .refine((text) => !/\p{Cs}/u.test(text), "A player id cannot hold a lone surrogate.");
 
-export const engineSchema = z.enum(["duel", "lane"]);
 export const hexSchema = (digits: number): z.ZodString =>
   z
     .string()
@@ -34,12 +28,12 @@ const basePayout = z
   .max(2 ** 31 - 1);
 
 /** What a matcher hands in. It has no place for a match id or a seed. */
-export interface MatchRequest {
-  readonly engine: Engine;
-  readonly attacker: { readonly fid: string; readonly snapshot: Snapshot };
+export interface MatchRequest<Name extends string = Engine, Side = Snapshot> {
+  readonly engine: Name;
+  readonly attacker: { readonly fid: string; readonly snapshot: Side };
   /** Another player, whose snapshot the strongest bot plays; or a bot of a level. */
   readonly defender: ({ readonly fid: string } | { readonly level: number }) & {
-    readonly snapshot: Snapshot;
+    readonly snapshot: Side;
   };
   /** Default 0. */
   readonly base_payout?: number;
@@ -49,7 +43,7 @@ export interface MatchRequest {
 
 const requestSchema = z
   .strictObject({
-    engine: engineSchema,
+    engine: engineNameSchema,
     attacker: z.strictObject({ fid: fidSchema, snapshot: z.unknown() }),
     defender: z
       .strictObject({
@@ -69,20 +63,25 @@ const requestSchema = z
     error: "A player cannot attack their own snapshot.",
   });
 
-export interface Ticket {
+export interface Ticket<Name extends string = Engine, Side = Snapshot> {
   readonly match_id: string;
-  readonly engine: Engine;
+  readonly engine: Name;
+  /** Only for an engine of your own. */
+  readonly engine_version?: string;
   readonly seed: string;
   readonly catalog_hash: string;
   readonly attacker_fid: string;
   /** Null in a bot match. */
   readonly defender_fid: string | null;
   readonly players: Pair<Player>;
-  readonly snapshots: Pair<Snapshot>;
+  readonly snapshots: Pair<Side>;
   readonly base_payout: number;
   /** In epoch milliseconds. */
   readonly expires_at: number;
 }
+
+/** A ticket for any engine, your own included. */
+export type AnyTicket = Ticket<string, unknown>;
 
 /** What only the server may supply. */
 export interface Host {
@@ -96,23 +95,35 @@ const hexOf = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** Throws a ProblemError for a bad request. */
-export function drawTicket(catalog: Catalog, request: MatchRequest, host: Host): Ticket {
-  const { engine, attacker, defender, ...terms } = validate(requestSchema, request);
-  const { level } = manifestOf(catalog, engine, defender.level);
-  const problems = Object.entries({ attacker, defender }).flatMap(([side, { snapshot }]) =>
-    snapshotProblems(catalog, engine, snapshot, [side, "snapshot"]),
-  );
-  if (problems.length > 0) throw new ProblemError(problems);
-  const schema = SNAPSHOT_SCHEMAS[engine];
+export function drawTicket(catalog: Catalog, request: MatchRequest, host: Host): Ticket;
+export function drawTicket(
+  game: Game,
+  request: MatchRequest<string, unknown>,
+  host: Host,
+): AnyTicket;
+export function drawTicket(
+  game: Game,
+  request: MatchRequest<string, unknown>,
+  host: Host,
+): AnyTicket {
+  const { engine: name, attacker, defender, ...terms } = validate(requestSchema, request);
+  const engine = engineIn(game, name);
+  const level = levelAmong(engine.bots, name, defender.level);
+  const first = engine.checkSnapshot(attacker.snapshot, ["attacker", "snapshot"]);
+  const second = engine.checkSnapshot(defender.snapshot, ["defender", "snapshot"]);
+  if (!first.ok || !second.ok) {
+    throw new ProblemError([first, second].flatMap((side) => (side.ok ? [] : side.problems)));
+  }
   return {
     match_id: hexOf(host.randomBytes(16)),
-    engine,
+    engine: name,
+    ...(engine.version !== null && { engine_version: engine.version }),
     seed: String(BigInt(`0x${hexOf(host.randomBytes(8))}`)),
-    catalog_hash: catalog.hash,
+    catalog_hash: engine.hash,
     attacker_fid: attacker.fid,
     defender_fid: defender.fid ?? null,
     players: [{ bot: false }, botPlayer(level)],
-    snapshots: [schema.parse(attacker.snapshot), schema.parse(defender.snapshot)],
+    snapshots: [first.data, second.data],
     base_payout: terms.base_payout,
     expires_at: host.now() + terms.lifetime_ms,
   };
@@ -121,7 +132,7 @@ export function drawTicket(catalog: Catalog, request: MatchRequest, host: Host):
 const snapshot = z.union([SNAPSHOT_SCHEMAS.duel, SNAPSHOT_SCHEMAS.lane]);
 const ticketSchema = z.strictObject({
   match_id: hexSchema(32),
-  engine: engineSchema,
+  engine: z.enum(["duel", "lane"]),
   seed: seedSchema,
   catalog_hash: hexSchema(64),
   attacker_fid: fidSchema,
@@ -132,9 +143,19 @@ const ticketSchema = z.strictObject({
   expires_at: z.int(),
 });
 
+const ownTicketSchema = ticketSchema.extend({
+  engine: engineNameSchema,
+  engine_version: z.string(),
+  snapshots: z.tuple([z.unknown(), z.unknown()]),
+});
+
 /** Checks a ticket that a client was sent. Throws a ProblemError. */
-export function loadTicket(json: unknown): Ticket {
-  return validate(ticketSchema, json);
+export function loadTicket<Loaded extends AnyTicket = Ticket>(json: unknown): Loaded {
+  const ticket: AnyTicket = validate(
+    "engine_version" in Object(json) ? ownTicketSchema : ticketSchema,
+    json,
+  );
+  return ticket as Loaded;
 }
 
 /** The level of the bot that plays slot 1. */
@@ -145,4 +166,24 @@ export function defendingLevel({ players: [, player] }: Pick<Ticket, "players">)
     message: "A ticket's slot 1 is a bot.",
     path: ["players", 1],
   });
+}
+
+/** The match that a ticket stands for. Throws a ProblemError if it was drawn for another game. */
+export function matchOf(
+  game: Game,
+  ticket: AnyTicket,
+): { engine: BattleEngine; setup: MatchSetup; level: number } {
+  const engine = engineIn(game, ticket.engine);
+  const { seed, players, engine_version: version = null } = ticket;
+  if (engine.hash !== ticket.catalog_hash) {
+    const message =
+      version === engine.version
+        ? "This ticket is for another catalog."
+        : `This ticket is for version ${version} of ${engine.name}, not ${engine.version}.`;
+    throw new ProblemError({ code: "catalog_mismatch", message, path: ["catalog_hash"] });
+  }
+  const level = levelAmong(engine.bots, engine.name, levelOf(players, 1) ?? defendingLevel(ticket));
+  // An engine of your own gets a copy, so that it cannot change the ticket.
+  const snapshots = version === null ? ticket.snapshots : structuredClone(ticket.snapshots);
+  return { engine, setup: { seed: BigInt(seed), snapshots, players }, level };
 }

@@ -39,5 +39,5 @@ test("a true log of a match in which the client moved for the bot is not verifie
 
 test("the wrong catalog is the server's fault, and no verdict", () => {
   const other = loadCatalog({ ...starterJson(), lane: null });
-  expect(() => verifyMatch(other, ticket, honest(ticket), 0)).toThrow("catalog_mismatch");
+  expect(() => verifyMatch(other, ticket, honest(ticket), 0)).toThrow("another catalog");
 });

@@ -1,9 +1,10 @@
-import { accountOf, type Log, logHash, type Passage } from "@tickwork/combat-engines";
+import { builtInEngine } from "@tickwork/combat-bots";
+import { accountOf, type Catalog, type Log, logHash, type Passage } from "@tickwork/combat-engines";
 import { canonicalJson } from "@tickwork/determinism";
 import { Option } from "commander";
 import { bold, dim, type Line } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";
-import { idsOf } from "./loadouts.ts";
+import { loadoutText } from "./loadouts.ts";
 
 export const BLOWS = new Option("--blows", "in a lane, also tell every blow");
 
@@ -12,16 +13,17 @@ export function passageLines({ title, lines }: Passage): Line[] {
 }
 
 /** Who played, what happened, and the hash. */
-export function accountLines(log: Log, blows?: boolean): Line[] {
+export function accountLines(catalog: Catalog, log: Log, blows?: boolean): Line[] {
+  const engine = builtInEngine(catalog, log.engine);
   const sides = log.players.map((player, slot) => {
     const who = player.bot ? `level ${player.manifest_level} bot` : "person";
-    return `${"AB"[slot]} (${who}): ${idsOf(log.inputs.snapshots[slot]).join(", ")}`;
+    return `${"AB"[slot]} (${who}): ${loadoutText(engine, log.inputs.snapshots[slot])}`;
   });
   return [
     bold(`A ${log.engine} match, seed ${log.seed}`),
     ...sides,
     "",
-    ...accountOf(log, { blows }).flatMap(passageLines),
+    ...accountOf(log, { blows, catalog }).flatMap(passageLines),
     "",
     dim(`log hash  ${logHash(log)}`),
   ];

@@ -8,23 +8,25 @@ function shift({ rate, before }: Rate): string {
   return Number(points) === 0 ? "" : `${rate > before ? "+" : "-"}${points}`;
 }
 
-function verdictRow({ gate, what, unit, value, before, relation, limit, pass }: Verdict): Cell[] {
-  const isRate = unit === "rate";
+export function foundIn({ unit, value, orMore }: Verdict): string {
+  return unit === "rate" ? percent(value, 2) : `${value}${orMore ? " or more" : ""}`;
+}
+
+export function neededIn({ unit, relation, limit }: Verdict): string {
+  return `${relation} ${unit === "rate" ? percent(limit, 0) : limit}`;
+}
+
+function verdictRow(verdict: Verdict): Cell[] {
+  const { gate, what, unit, value, before, pass } = verdict;
   const countShift = before === value ? "" : `was ${before}`;
-  return [
-    pass ? "pass" : "FAIL",
-    gate,
-    what,
-    isRate ? percent(value, 2) : value,
-    `${relation} ${isRate ? percent(limit, 0) : limit}`,
-    isRate || before === null ? shift({ rate: value, before }) : countShift,
-  ];
+  const change = unit === "rate" || before === null ? shift({ rate: value, before }) : countShift;
+  return [pass ? "pass" : "FAIL", gate, what, foundIn(verdict), neededIn(verdict), change];
 }
 
 /** One engine's tables. `compared` adds the change from the report on file. */
 export function summaryLines(summary: EngineSummary, top: number, compared: boolean): Line[] {
   const { engine, matches, verdicts, loadouts, members, untried, firstSlot, draws } = summary;
-  const [loadout, member] = engine === "duel" ? ["team", "species"] : ["deck", "card"];
+  const { loadout, part } = summary.nouns;
   // The last cell of each row is its change.
   const grid = (header: string[], rows: Cell[][], left: number[]): Line[] => [
     ...(compared
@@ -38,14 +40,15 @@ export function summaryLines(summary: EngineSummary, top: number, compared: bool
   ];
   const ranked = (title: string, list: typeof loadouts): Line[] =>
     grid(
-      [`${title} ${loadout}s`, "win rate", "Nash"],
+      [`${title} ${loadout}s`, "win rate", "in a mix", ""],
       list.map((each) => [
-        each.ids.join(" "),
+        each.name,
         percent(each.rate, 1),
         each.inSupport ? "yes" : "",
+        each.faults.join("; "),
         shift(each),
       ]),
-      [0],
+      [0, 3],
     );
   const noted = (each: Rate): string =>
     percent(each.rate, 1) + (compared && shift(each) ? ` (${shift(each)})` : "");
@@ -60,9 +63,9 @@ export function summaryLines(summary: EngineSummary, top: number, compared: bool
     ...ranked("strongest", loadouts.slice(0, shown)),
     ...ranked("weakest", loadouts.slice(-shown)),
     ...grid(
-      [member, "win rate", `${loadout}s`, "in Nash"],
+      [part, "win rate", `${loadout}s with it`, "of those, in a mix"],
       members.map((each) => [
-        each.id,
+        each.name,
         percent(each.rate, 1),
         each.loadouts,
         each.inSupport,
@@ -70,9 +73,34 @@ export function summaryLines(summary: EngineSummary, top: number, compared: bool
       ]),
       [0],
     ),
+    ...pairLines(summary, top),
+    ...moveLines(summary, top),
+    dim(`In a mix: used by some unbeatable mix of ${loadout}s, of any size.`),
     ...(untried.length > 0 ? [`In no ${loadout}, and so not tried: ${untried.join(", ")}.`] : []),
     `The first slot takes ${noted(firstSlot)} of the wins. Draws are ${noted(draws)} of the matches.`,
-    ...summary.advice.map(dim),
+    ...summary.advice,
     "",
   ];
+}
+
+function pairLines({ pairs, nouns }: EngineSummary, top: number): Line[] {
+  const header = ["strong together", "win rate", "with only one", `${nouns.loadout}s with both`];
+  const rows = pairs
+    .slice(0, top)
+    .map(({ name, rate, alone, loadouts }) => [
+      name,
+      percent(rate, 1),
+      percent(alone, 1),
+      loadouts,
+    ]);
+  return rows.length > 0 ? [...table(header, rows), ""] : [];
+}
+
+function moveLines({ moves }: EngineSummary, top: number): Line[] {
+  const rows = moves
+    .slice(0, top)
+    .map(({ name, rate, share }) => [name, percent(rate, 1), percent(share, 1)]);
+  return rows.length > 0
+    ? [...table(["moves behind the wins", "win rate", "share of play"], rows), ""]
+    : [];
 }

@@ -1,4 +1,4 @@
-import { loadGatesConfig } from "@tickwork/combat-bots";
+import { loadAnyGatesConfig } from "@tickwork/combat-bots";
 import { type GuardResult, guardHistory } from "@tickwork/combat-bots/node";
 import type { Command } from "commander";
 import { failCheck } from "../shell/exit.ts";
@@ -25,7 +25,7 @@ export function defineGuard(combat: Command): void {
 }
 
 function guard(file: string, options: OutputOptions & { since?: string }): void {
-  const config = readDocumentFile(file).load(loadGatesConfig);
+  const config = readDocumentFile(file).load(loadAnyGatesConfig);
   const result = guardHistory(config, { file, since: options.since });
   if (!result.pass) failCheck();
   present(options, { json: () => result, text: () => guardLines(result) });

@@ -4,7 +4,8 @@ import { requireWritable, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
 import { writeWhole } from "../shell/write.ts";
-import { EXAMPLE_CATALOG, readCatalog } from "./options.ts";
+import { readGame } from "./game.ts";
+import { EXAMPLE_CATALOG } from "./options.ts";
 import { addRequestOptions, type RequestOptions, requestOf } from "./request.ts";
 import { noteExpired, ticketLines, timeOf } from "./settlement.ts";
 import { withStore } from "./store.ts";
@@ -33,9 +34,9 @@ export function defineIssue(combat: Command): void {
 
 async function issue(options: Options): Promise<void> {
   const { database, json, out } = options;
-  const catalog = readCatalog(options.catalog);
-  const request = requestOf(catalog, options);
-  const answer = await withStore({ database }, (store) => store.issue(catalog, request));
+  const game = await readGame(options);
+  const { engine, request } = requestOf(game, options);
+  const answer = await withStore({ database, game }, (store) => store.issue(game, request));
   const { ticket } = "ok" in answer ? answer.ok : answer.error;
   if ("error" in answer) {
     note(`error: ${answer.error.message} --json shows it whole. [${answer.error.code}]`);
@@ -51,5 +52,5 @@ async function issue(options: Options): Promise<void> {
       throw error;
     }
   }
-  present({ json }, { json: () => answer, text: () => ticketLines(ticket) });
+  present({ json }, { json: () => answer, text: () => ticketLines(engine, ticket) });
 }

@@ -1,4 +1,3 @@
-import type { Engine } from "@tickwork/combat-engines";
 import type { Standing } from "@tickwork/combat-ratings";
 import type { MatchStore, Rebuild, Rung, Settlement } from "@tickwork/combat-ratings/postgres";
 import { type Command, Option } from "commander";
@@ -6,13 +5,12 @@ import { failCheck } from "../shell/exit.ts";
 import { CSV_OUTPUT, example, JSON_OUTPUT, OUT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present, type Views } from "../shell/output.ts";
 import { type Cell, count, type Line, table } from "../shell/text.ts";
-import { engineOption } from "./options.ts";
 import { defenderOf, timeOf } from "./settlement.ts";
 import { DATABASE, withStore } from "./store.ts";
 
 interface Options extends OutputOptions {
   readonly database: string;
-  readonly engine: Engine;
+  readonly engine: string;
   readonly player?: string;
   readonly limit: number;
   readonly offset: number;
@@ -27,7 +25,7 @@ export function defineLadder(combat: Command): void {
   combat
     .command("ladder")
     .description("show the standings or a player's matches, or check them against the records")
-    .addOption(engineOption("whose ladder").default("duel"))
+    .option("--engine <name>", "whose ladder: duel, lane, or the name of your own engine", "duel")
     .option("--player <id>", "show this player's matches, latest first")
     .option("--limit <n>", "how many rows", wholeNumber(1, 10_000), 20)
     .option("--offset <n>", "how many to pass over", wholeNumber(0, 1e9), 0)

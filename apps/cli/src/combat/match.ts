@@ -1,19 +1,31 @@
 import { botMatch } from "@tickwork/combat-bots";
-import { accountOf, logHash, outcomeOf } from "@tickwork/combat-engines";
+import {
+  accountOf,
+  type Engine,
+  logHash,
+  outcomeOf,
+  type Pair,
+  type Snapshot,
+} from "@tickwork/combat-engines";
 import { SplitMix64 } from "@tickwork/determinism";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { requireWritable } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { accountLines, BLOWS, writeLog } from "./account.ts";
-import { addLoadoutOptions, type LoadoutOptions, loadoutOption, readLoadouts } from "./loadouts.ts";
+import {
+  addCareOptions,
+  chooseEngine,
+  type LoadoutOptions,
+  loadoutOption,
+  readLoadouts,
+} from "./loadouts.ts";
 import { CATALOG, EXAMPLE_CATALOG, levelOption, readCatalog, seedOption } from "./options.ts";
 
 interface Options extends LoadoutOptions {
   readonly catalog: string;
-  readonly a?: string;
-  readonly b?: string;
+  readonly engine?: Engine;
   readonly levelA?: number;
   readonly levelB?: number;
   readonly seed?: string;
@@ -32,7 +44,13 @@ export function defineMatch(combat: Command): void {
     .addOption(loadoutOption("--b", "slot 1's"))
     .addOption(levelOption("--level-a", "slot 0's"))
     .addOption(levelOption("--level-b", "slot 1's"));
-  addLoadoutOptions(command)
+  addCareOptions(command)
+    .addOption(
+      new Option(
+        "--engine <engine>",
+        "the kind of match (default: what the loadouts are for)",
+      ).choices(["duel", "lane"]),
+    )
     .addOption(seedOption("the seed of every draw (default: 1)"))
     .addOption(BLOWS)
     .addOption(JSON_OUTPUT)
@@ -51,9 +69,14 @@ export function defineMatch(combat: Command): void {
 function match(options: Options): void {
   const { seed = "1", blows, json } = options;
   const catalog = readCatalog(options.catalog);
-  const sides = { "--a": options.a, "--b": options.b };
-  const loadouts = readLoadouts(catalog, options, sides, SplitMix64.stream(seed, "loadouts"));
-  const log = botMatch(catalog, { ...loadouts, seed, levels: [options.levelA, options.levelB] });
+  const engine = chooseEngine(catalog, options.engine, options);
+  const snapshots = readLoadouts(
+    engine,
+    options,
+    SplitMix64.stream(seed, "loadouts"),
+  ) as Pair<Snapshot>;
+  const levels = [options.levelA, options.levelB] as const;
+  const log = botMatch(catalog, { engine: engine.name as Engine, snapshots, seed, levels });
   writeLog(options.out, log);
   writePage(options, "combat", () => ({ kind: "battle" as const, catalog: catalog.data, log }));
   present(
@@ -62,10 +85,10 @@ function match(options: Options): void {
       json: () => ({
         ...outcomeOf(log),
         log_hash: logHash(log),
-        account: accountOf(log, { blows }),
+        account: accountOf(log, { blows, catalog }),
         log,
       }),
-      text: () => accountLines(log, blows),
+      text: () => accountLines(catalog, log, blows),
     },
   );
 }

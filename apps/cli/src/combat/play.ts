@@ -1,13 +1,12 @@
-import { botMatch } from "@tickwork/combat-bots";
-import { accountOf, type Catalog, type Engine, type Log } from "@tickwork/combat-engines";
+import { type BattleEngine, builtInEngine, type Game } from "@tickwork/combat-bots";
+import { isEngine } from "@tickwork/combat-bots/internal";
+import type { Engine } from "@tickwork/combat-engines";
 import {
-  defendingLevel,
-  loadTicket,
-  type Submission,
-  submissionOf,
-  type Ticket,
+  type AnySubmission,
+  type Client,
+  type DuelClient,
+  startClient,
 } from "@tickwork/combat-ratings";
-import { ProblemError } from "@tickwork/documents";
 import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
@@ -16,15 +15,19 @@ import { note, present } from "../shell/output.ts";
 import { type Line, renderLine, shellWord } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";
 import { passageLines } from "./account.ts";
-import { fight } from "./fight.ts";
-import { EXAMPLE_CATALOG, readCatalog } from "./options.ts";
+import { accountSoFar, duelPrompt } from "./duel-prompt.ts";
+import { fight, plainPrompt } from "./fight.ts";
+import { readGame } from "./game.ts";
+import { EXAMPLE_CATALOG } from "./options.ts";
+import { clientFor, readSave } from "./progress-file.ts";
 import { addRequestOptions, type RequestOptions, requestOf } from "./request.ts";
-import { namesOf, noteExpired, ticketLines, timeOf } from "./settlement.ts";
+import { noteExpired, ticketLines, timeOf } from "./settlement.ts";
 import { withStore } from "./store.ts";
 import { presentAnswer } from "./submit.ts";
 
 interface Options extends RequestOptions {
   readonly ticket?: string;
+  readonly save?: string;
   readonly auto?: boolean;
   readonly json?: boolean;
   readonly out?: string;
@@ -33,14 +36,21 @@ interface Options extends RequestOptions {
 export function definePlay(combat: Command): void {
   const command = combat
     .command("play")
-    .description("fight a rated duel against a bot, in the terminal or from piped lines");
+    .description("fight a rated match against a bot, in the terminal or from piped lines");
   addRequestOptions(command, new Option("--player <id>", "who you are").default("player"), 60);
-  const terms = command.options.map((it) => it.attributeName()).filter((it) => it !== "catalog");
+  const terms = command.options
+    .map((it) => it.attributeName())
+    .filter((it) => it !== "catalog" && it !== "engine");
   command
     .addOption(
       new Option("--ticket <file>", "play this ticket as a client, with no store").conflicts(terms),
     )
-    .option("--auto", "let the strongest bot play your side, in a duel or a lane")
+    .option("--auto", "let the strongest bot play your side")
+    .option(
+      "--save <file>",
+      "keep the match in this file after each move, and carry on from it",
+      requireWritable,
+    )
     .addOption(JSON_OUTPUT)
     .option("--out <file>", "write the submission to a file", requireWritable)
     .addHelpText(
@@ -57,19 +67,25 @@ export function definePlay(combat: Command): void {
 
 async function playRated(options: Options): Promise<void> {
   const { database, player, json } = options;
-  const given = readCatalog(options.catalog);
-  const request = requestOf(given, options);
-  requirePlayable(request.engine, options);
-  const { ticket, catalog } = await withStore({ database }, async (store) => {
+  const given = await readPlayed(options);
+  const { engine, request } = requestOf(given, options);
+  const { attacker, defender } = request;
+  // Refused before a ticket is opened, since one that is never played is a loss.
+  const trial = engine.start({
+    seed: 0n,
+    snapshots: structuredClone([attacker.snapshot, defender.snapshot]),
+  });
+  requirePlayable(engine.name, trial.legalMoves !== undefined, options);
+  const { ticket, game } = await withStore({ database, game: given }, async (store) => {
     const answer = await store.issue(given, request);
     if ("ok" in answer) noteExpired(answer.ok.expired);
-    else note(`${answer.error.message} It is played instead, from the start.`);
+    else note(`${answer.error.message} It is played instead.`);
     const { ticket } = "ok" in answer ? answer.ok : answer.error;
-    return { ticket, catalog: await store.catalog(ticket.catalog_hash) };
+    return { ticket, game: isEngine(given) ? given : await store.catalog(ticket.catalog_hash) };
   });
-  const submission = await playOut(catalog, ticket, options);
+  const submission = await playOut(game, clientFor(game, ticket, options.save), options);
   if (!submission) return;
-  const answer = await withStore({ database, create: false }, (store) =>
+  const answer = await withStore({ database, game, create: false }, (store) =>
     store.submit(player, submission),
   ).catch((error) => {
     note(`To settle the match later, give this to combat submit: ${JSON.stringify(submission)}`);
@@ -80,64 +96,85 @@ async function playRated(options: Options): Promise<void> {
 
 async function playAsClient(file: string, options: Options): Promise<void> {
   const { json, out } = options;
-  const catalog = readCatalog(options.catalog);
-  const ticket = readDocumentFile(file).load((value) => {
-    const loaded = loadTicket(value);
-    if (loaded.catalog_hash === catalog.hash) return loaded;
-    const message = `This ticket is for another catalog than ${options.catalog}.`;
-    throw new ProblemError({ code: "catalog_mismatch", message, path: ["catalog_hash"] });
-  });
-  requirePlayable(ticket.engine, options);
-  const submission = await playOut(catalog, ticket, options);
+  const game = await readPlayed(options);
+  const fresh = readDocumentFile(file).load((ticket) => startClient(game, ticket));
+  const { ticket } = fresh;
+  requirePlayable(ticket.engine, fresh.legalMoves() !== null, options);
+  const submission = await playOut(game, clientFor(game, ticket, options.save), options);
   if (!submission) return;
+  const own = isEngine(game) ? { "--engine": options.engine, "--catalog": options.catalog } : {};
+  const flags = Object.entries({ "--player": ticket.attacker_fid, ...own }).flatMap(
+    ([flag, value]) => (value === undefined ? [] : `${flag} ${shellWord(value)}`),
+  );
   const next =
     out === undefined
       ? JSON.stringify(submission)
-      : `To settle it: tickwork combat submit ${shellWord(out)} --player ${shellWord(ticket.attacker_fid)}`;
+      : `To settle it: tickwork combat submit ${shellWord(out)} ${flags.join(" ")}`;
   present({ json }, { json: () => submission, text: () => [next] });
 }
 
-function requirePlayable(engine: Engine, { auto }: Options): void {
-  if (engine === "lane" && !auto) {
-    throw usageError("Only a duel can be played by hand. With --auto, a bot plays your lane.");
-  }
+function readPlayed(options: Options): Promise<Game> {
+  readSave(options.save);
+  return readGame(options);
+}
+
+function requirePlayable(engine: string, listsMoves: boolean, { auto }: Options): void {
+  if (listsMoves || auto) return;
+  throw usageError(
+    `Only a duel, or an engine that lists its legal moves, can be played by hand. With --auto, a bot plays your ${engine}.`,
+  );
 }
 
 /** Null if the player left before the end. */
 async function playOut(
-  catalog: Catalog,
-  ticket: Ticket,
-  { auto, json, out }: Options,
-): Promise<Submission | null> {
+  game: Game,
+  client: Client,
+  { auto, json, out, save }: Options,
+): Promise<AnySubmission | null> {
+  const { ticket } = client;
+  const catalog = isEngine(game) ? null : game;
+  const engine = catalog ? builtInEngine(catalog, ticket.engine as Engine) : (game as BattleEngine);
   const stream = json ? process.stderr : process.stdout;
   const show = (lines: readonly Line[]): void => {
     stream.write(lines.map((line) => `${renderLine(line, !json)}\n`).join(""));
   };
-  const noteLeft = (): void =>
-    note(
-      `The duel is unfinished. Play again before ${timeOf(ticket.expires_at)}, or it counts as a loss.`,
-    );
-  show(ticketLines(ticket));
-  const log = auto
-    ? standIn(catalog, ticket)
-    : await fight(catalog, ticket, { stream, show }).catch((error) => {
-        noteLeft();
-        throw error;
-      });
-  if (!log) {
-    noteLeft();
+  const keep = (): void => {
+    if (save !== undefined) writeWhole(save, [saveText(client.save())]);
+  };
+  const play = (move: unknown): void => {
+    const step = client.play(move);
+    if ("error" in step)
+      throw new Error(`The ${engine.name} refused a move: ${step.error.detail}.`);
+    if (!auto) keep();
+  };
+
+  show(ticketLines(engine, ticket));
+  if (client.steps() > 0) show([`Carrying on from ${engine.nouns.step} ${client.steps()}.`]);
+  try {
+    while (auto && !client.outcome()) play(client.suggest());
+    if (auto) keep();
+    else {
+      const prompt = catalog ? duelPrompt(catalog, client as DuelClient) : plainPrompt(client);
+      await fight(client, prompt, { stream, show }, play);
+    }
+  } finally {
+    if (!client.outcome()) {
+      const where =
+        save === undefined
+          ? "It will start over; --save keeps your place."
+          : `${save} keeps your place.`;
+      note(
+        `The ${engine.name} is unfinished. Play again before ${timeOf(ticket.expires_at)}, or it counts as a loss. ${where}`,
+      );
+    }
+  }
+  if (!client.outcome()) {
     present({ json }, { json: () => ({ unfinished: ticket }), text: () => [] });
     return null;
   }
-  const submission = submissionOf(ticket, log);
+  const submission = client.submission();
   if (out !== undefined) writeWhole(out, [saveText(submission)]);
-  if (auto) show(["", ...accountOf(log, { names: namesOf(ticket) }).flatMap(passageLines)]);
+  if (auto && catalog) show(["", ...accountSoFar(catalog, client).flatMap(passageLines)]);
   show([""]);
   return submission;
-}
-
-/** The log is that of the ticket's players, whoever chose the attacker's moves. */
-function standIn(catalog: Catalog, ticket: Ticket): Log {
-  const log = botMatch(catalog, { ...ticket, levels: [undefined, defendingLevel(ticket)] });
-  return { ...log, players: ticket.players } as Log;
 }

@@ -61,6 +61,20 @@ test("an unfinished duel writes no submission", async () => {
   expect(readdirSync(cwd)).not.toContain("sent.json");
 });
 
+test("a duel left and taken up again with --save sends what one sitting would", async () => {
+  const cwd = folder({ "ticket.json": ticket, "other.json": { notes: "mine" } });
+  const rest = "1\n5\n".repeat(100);
+  await playTicket(cwd, "2\n5\n1\n", "--save", "duel.json");
+  const resumed = await playTicket(cwd, rest, "--save", "duel.json", "--json");
+  expect(resumed.stderr).toContain("Carrying on from round 3.");
+  expect(resumed.stdout).toBe((await playTicket(cwd, `2\n5\n1\n${rest}`, "--json")).stdout);
+  expect(verifyMatch(starter, ticket, JSON.parse(resumed.stdout), 0).record.status).toBe(
+    "verified",
+  );
+  expect((await playTicket(cwd, "1\n", "--save", "other.json")).code).toBe(2);
+  expect(readFileSync(join(cwd, "other.json"), "utf8")).toContain("mine");
+});
+
 test.each([
   [["issue", ...CATALOG, "--player", "ada", "--defender", "ada"], "their own snapshot"],
   [["issue", ...CATALOG, "--player", "ada", "--seed", "1"], "unknown option"],

@@ -1,15 +1,12 @@
 import {
-  type BattleError,
-  type Catalog,
   type Difference,
   firstDifference,
-  type Input,
   inputOf,
-  inputProblems,
   type Log,
   replay,
+  replayProblems,
 } from "@tickwork/combat-engines";
-import { formatPath, type Problem, ProblemError } from "@tickwork/documents";
+import { formatPath, ProblemError } from "@tickwork/documents";
 import type { Command } from "commander";
 import { failCheck } from "../shell/exit.ts";
 import { readDocumentFile, requireWritable } from "../shell/files.ts";
@@ -59,17 +56,22 @@ function replayFile(file: string, { json, blows, ...options }: Options): void {
   const result = replay(catalog, input);
   if ("error" in result) {
     present({ json }, { json: () => result, text: () => [] });
-    const problems = explain(result.error, catalog, input).map((problem) =>
+    const problems = replayProblems(catalog, input, result.error).map((problem) =>
       document.locate({ ...problem, path: [...(stored?.path ?? []), ...(problem.path ?? [])] }),
     );
     throw new ProblemError(problems);
   }
 
   const { log } = result.ok;
-  const difference = stored && firstDifference(stored.log, log);
+  const difference = stored ? firstDifference(stored.log, log) : undefined;
   if (difference) failCheck();
   writeLog(options.out, log);
-  writePage(options, "combat", () => ({ kind: "battle" as const, catalog: catalog.data, log }));
+  writePage(options, "combat", () => ({
+    kind: "battle" as const,
+    catalog: catalog.data,
+    log,
+    difference,
+  }));
   const verdict = `The log is what its input replays to: ${count(log.events.length, "event")}.`;
   present(
     { json },
@@ -78,7 +80,7 @@ function replayFile(file: string, { json, blows, ...options }: Options): void {
       text: () =>
         difference
           ? differenceLines(difference)
-          : [...accountLines(log, blows), ...(stored ? [verdict] : [])],
+          : [...accountLines(catalog, log, blows), ...(stored ? [verdict] : [])],
     },
   );
 }
@@ -91,28 +93,4 @@ function differenceLines({ path, stored, replayed }: Difference): Line[] {
     `  stored    ${show(stored)}`,
     `  replayed  ${show(replayed)}`,
   ];
-}
-
-const ILLEGAL: Record<string, string> = {
-  choices_exhausted: "has no action left in its list",
-  unknown_move: "chooses a move that its active pet does not have",
-  stamina: "chooses a move that costs more stamina than its pet has",
-  tick: "has an entry that is out of order, or outside ticks 0 to 2399",
-  not_in_hand: "plays a card that is not in its hand",
-  capacity: "plays a card that costs more capacity than it has",
-  position: "plays a card at a position that it may not use",
-};
-
-function explain(error: BattleError, catalog: Catalog, input: unknown): Problem[] {
-  if (error.category === "invalid_input") return inputProblems(catalog, input);
-  const { detail, at, slot } = error;
-  const checked = input as Input;
-  const isDuel = checked.engine === "duel";
-  // A tick may have several entries, and the error does not say which.
-  const entries = isDuel
-    ? [at]
-    : checked.inputs.lists[slot].flatMap(({ tick }, i) => (tick === at ? i : []));
-  const entry = entries.length === 1 && detail !== "choices_exhausted" ? entries : [];
-  const message = `In ${isDuel ? "round" : "tick"} ${at}, slot ${slot} ${ILLEGAL[detail]}.`;
-  return [{ code: detail, message, path: ["inputs", "lists", slot, ...entry] }];
 }

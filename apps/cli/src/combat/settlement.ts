@@ -1,16 +1,17 @@
 // Tickets and settled matches, in words.
-import { defendingLevel, type MatchRecord, type Ticket } from "@tickwork/combat-ratings";
+import type { BattleEngine } from "@tickwork/combat-bots";
+import { type AnyTicket, defendingLevel, type MatchRecord } from "@tickwork/combat-ratings";
 import type { RatingChange, Settlement } from "@tickwork/combat-ratings/postgres";
 import { note } from "../shell/output.ts";
 import { bold, count, type Line, number, signed } from "../shell/text.ts";
-import { idsOf } from "./loadouts.ts";
+import { loadoutText } from "./loadouts.ts";
 
 export const timeOf = (epochMs: number): string =>
   new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");
 
 const botName = (level: number): string => `level ${level} bot`;
 
-export function namesOf(ticket: Ticket): [string, string] {
+export function namesOf(ticket: AnyTicket): [string, string] {
   return [ticket.attacker_fid, ticket.defender_fid ?? botName(defendingLevel(ticket))];
 }
 
@@ -18,10 +19,12 @@ export function defenderOf({ defender_fid, bot_ref }: MatchRecord): string {
   return bot_ref?.bot ? botName(bot_ref.manifest_level) : String(defender_fid);
 }
 
-export function ticketLines(ticket: Ticket): Line[] {
+export function ticketLines(engine: BattleEngine, ticket: AnyTicket): Line[] {
   return [
     bold(`A ${ticket.engine} ticket, ${ticket.match_id}, open until ${timeOf(ticket.expires_at)}`),
-    ...namesOf(ticket).map((name, slot) => `${name}: ${idsOf(ticket.snapshots[slot]).join(", ")}`),
+    ...namesOf(ticket).map(
+      (name, slot) => `${name}: ${loadoutText(engine, ticket.snapshots[slot])}`,
+    ),
   ];
 }
 
@@ -41,6 +44,7 @@ export function settlementLines(settlement: Settlement): Line[] {
   return [
     bold(`Match ${record.match_id}, ${record.status}: ${result}`),
     ...(reason === null ? [] : [reason]),
+    ...(reason !== null && record.inputs ? ["The result of the server's replay stands."] : []),
     change(names[0], attacker),
     ...(defender ? [change(names[1], defender)] : []),
     ...(payout > 0 ? [`${names[0]} is paid ${number(payout, 16)}`] : []),

@@ -1,3 +1,5 @@
+import type { Game } from "@tickwork/combat-bots";
+import { isEngine } from "@tickwork/combat-bots/internal";
 import { type MatchStore, openStore, type StoreOptions } from "@tickwork/combat-ratings/postgres";
 import { Option } from "commander";
 
@@ -8,10 +10,10 @@ export const DATABASE = new Option(
 
 /** Holds the store for no longer than `work` takes, since a folder serves one process at a time. */
 export async function withStore<Result>(
-  options: StoreOptions,
+  { game, ...options }: StoreOptions & { readonly game?: Game },
   work: (store: MatchStore) => Promise<Result>,
 ): Promise<Result> {
-  const store = await openStore(options);
+  const store = await openStore({ ...options, engines: game && isEngine(game) ? [game] : [] });
   try {
     return await work(store);
   } finally {

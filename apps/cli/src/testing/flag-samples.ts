@@ -23,6 +23,7 @@ export const BASES = {
   "gacha sim": "gacha sim examples/gacha/character.yaml --runs 50",
   "story explore": "story explore examples/story/kite_fair --runs 2 --turns 5",
   "combat match": `combat match ${CATALOG}`,
+  "combat sweep": "combat sweep examples/combat/gates.json --vary mochi.hp=120",
   "combat issue": `combat issue ${CATALOG} --player {new}`,
   "combat play": `combat play ${CATALOG} --player {new} --auto`,
   "posture check":
@@ -100,6 +101,11 @@ export const SAMPLES = {
   "combat --database": "tickwork-store",
   "combat --limit": "5",
   "combat --offset": "1",
+  "combat conform --matches": "2",
+  "combat --engine": "duel",
+  "combat --catalog": "examples/combat/catalog.json",
+  "combat play --save": "{new}.json",
+  "worker --engine": "examples/combat/brawl/engine.mjs",
   "combat ladder --repair": "--rebuild",
 
   "posture eval": "1",

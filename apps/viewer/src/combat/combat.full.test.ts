@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   enter,
@@ -45,6 +45,37 @@ test("a stored lane log scrubs to each blow on a core", async () => {
     expect((await gauges(page, "core"))[slot]).toBe(hp);
   }
 });
+
+test("a log that differs from its replay says so, and opens at the round", async () => {
+  const file = `${scratch()}/duel.json`;
+  await tickwork(["combat", "match", ...CATALOG, "--out", file]);
+  const log = JSON.parse(readFileSync(file, "utf8"));
+  const event = log.events.findLast(({ type }) => type === "damaged");
+  event.amount = 9999;
+  writeFileSync(file, JSON.stringify(log));
+  const { page, result } = await openPage(["combat", "replay", file, ...CATALOG], { exit: 1 });
+  expect(await page.locator("h1").textContent()).toContain("differs from its replay");
+  const shown = await page.locator(".departure dd").allTextContents();
+  expect(shown.map((text) => JSON.parse(text))).toEqual([event, result.difference.replayed]);
+  expect(await page.getByLabel("round", { exact: true }).inputValue()).toBe(String(event.round));
+});
+
+test("the gates' page opens on the engine that failed, and marks the loadouts at fault", async () => {
+  const config = {
+    ...JSON.parse(readFileSync(`${ROOT}/fixtures/combat/gates.json`, "utf8")),
+    catalog: `${ROOT}/fixtures/combat/formats/catalog-v1.json`,
+    report: "report.json",
+    seed: 7,
+  };
+  const cwd = scratch({ "gates.json": config });
+  const { page, result } = await openPage(["combat", "gates", "gates.json"], { cwd, exit: 1 });
+  const [duel, lane] = result.engines;
+  expect([duel.pass, lane.pass]).toEqual([true, false]);
+  expect(await page.getByLabel("Engine").inputValue()).toBe("lane");
+  const marked = (await rowsOf(page, "Loadouts")).filter(([name]) => name.includes("over 65%"));
+  expect(marked.map(([name]) => name.split(" ✗")[0])).toEqual([lane.loadouts[0].name]);
+  expect((await rowsOf(page, "Pairs"))[0][0]).toContain(lane.pairs[0].name);
+}, 300_000);
 
 test("the gates' page has the CLI's verdicts, win rates and matchups", async () => {
   const config = {

@@ -1,4 +1,4 @@
-import type { Catalog, DuelState } from "@tickwork/combat-engines";
+import { type Catalog, type DuelState, displayName } from "@tickwork/combat-engines";
 import type { ReactNode } from "react";
 import { numbered } from "../ui/layout.tsx";
 import { Gauge } from "./gauge.tsx";
@@ -16,9 +16,10 @@ export function Duel({ catalog, state }: { catalog: Catalog; state: DuelState })
               species && (
                 <div key={species_id} className={`pet ${place}`}>
                   <p>
-                    <strong>{species_id}</strong>{" "}
+                    <strong>{species.name}</strong>{" "}
                     <span className="note">
-                      {species.temperament} · {status === "exhausted" ? status : place}
+                      {displayName(catalog, "type", species.temperament)} ·{" "}
+                      {status === "exhausted" ? status : place}
                     </span>
                   </p>
                   <Gauge name="hp" value={hp} max={species.stats.hp} />

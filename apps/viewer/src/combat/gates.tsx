@@ -7,10 +7,10 @@ import { Badge, Card, Figures, Page, Table } from "../ui/layout.tsx";
 import { Matchups } from "./matchups.tsx";
 
 export function GatesPage({ file, seed, pass, engines }: GatesData): ReactNode {
-  const [chosen, choose] = useState<string>(engines[0].engine);
+  const [chosen, choose] = useState((engines.find((each) => !each.pass) ?? engines[0]).engine);
   const summary = engines.find(({ engine }) => engine === chosen) as EngineSummary;
-  const { loadouts, members, untried, firstSlot, draws, matches } = summary;
-  const [loadout, member] = chosen === "duel" ? ["team", "species"] : ["deck", "card"];
+  const { loadouts, members, untried, firstSlot, draws, matches, pairs, moves, culprits } = summary;
+  const { loadout, part: member } = summary.nouns;
   return (
     <Page kind="Combat" title={`Balance gates for ${file}`} lead={`Played from seed ${seed}.`}>
       <Card
@@ -24,13 +24,13 @@ export function GatesPage({ file, seed, pass, engines }: GatesData): ReactNode {
           header={["verdict", "engine", "test", "found", "needed"]}
           left={[0, 1, 2, 4]}
           rows={engines.flatMap(({ engine, verdicts }) =>
-            verdicts.map(({ pass, what, unit, value, relation, limit }) => [
+            verdicts.map(({ pass, what, unit, value, orMore, relation, limit }) => [
               <Badge key={what} tone={pass ? "good" : "bad"}>
                 {pass ? "pass" : "fail"}
               </Badge>,
               engine,
-              what,
-              unit === "rate" ? percent(value) : value,
+              <Marked key="test" name={what} />,
+              unit === "rate" ? percent(value) : `${value}${orMore ? " or more" : ""}`,
               `${relation} ${unit === "rate" ? percent(limit, 0) : limit}`,
             ]),
           )}
@@ -44,17 +44,32 @@ export function GatesPage({ file, seed, pass, engines }: GatesData): ReactNode {
         )}
       </Card>
       <Card
-        title="Matchups"
-        note="At the top level. A draw counts as half a win."
+        title={`Win rate by ${loadout}, in the ${chosen}`}
+        note={`${count(loadouts.length, loadout)}, strongest first. A change is from the report on file, in points. In a mix: used by some unbeatable mix of ${loadout}s, of any size.`}
         tools={
-          <Choice
-            label="Engine"
-            options={engines.map(({ engine }) => engine)}
-            value={chosen}
-            onChange={choose}
-          />
+          engines.length > 1 && (
+            <Choice
+              label="Engine"
+              options={engines.map(({ engine }) => engine)}
+              value={chosen}
+              onChange={choose}
+            />
+          )
         }
       >
+        <Table
+          key={chosen}
+          name="Loadouts"
+          header={[loadout, "win rate", "change", "in a mix"]}
+          rowsAtFirst={Math.max(8, 1 + loadouts.findLastIndex(({ faults }) => faults.length > 0))}
+          rows={loadouts.map((each) => [
+            <Marked key="name" name={each.name} fault={each.faults.join("; ")} />,
+            ...rated(each),
+            each.inSupport ? "yes" : "",
+          ])}
+        />
+      </Card>
+      <Card title="Matchups" note="At the top level. A draw counts as half a win.">
         <Figures
           items={[
             [`${loadout}s`, number(loadouts.length)],
@@ -72,27 +87,72 @@ export function GatesPage({ file, seed, pass, engines }: GatesData): ReactNode {
         >
           <Table
             name="Members"
-            header={[member, "win rate", "change", `${loadout}s`, "in Nash"]}
-            rows={members.map((each) => [each.id, ...rated(each), each.loadouts, each.inSupport])}
-          />
-        </Card>
-        <Card
-          title={`Win rate by ${loadout}`}
-          note={`${count(loadouts.length, loadout)}, strongest first. A change is from the report on file, in points.`}
-        >
-          <Table
-            name="Loadouts"
-            header={[loadout, "win rate", "change", "Nash"]}
-            rowsAtFirst={12}
-            rows={loadouts.map((each) => [
-              each.ids.join(" "),
+            header={[member, "win rate", "change", `${loadout}s`, "in a mix"]}
+            rows={members.map((each) => [
+              <Marked key="name" name={each.name} fault={each.id === culprits?.part && BLAME} />,
               ...rated(each),
-              each.inSupport ? "yes" : "",
+              each.loadouts,
+              each.inSupport,
             ])}
           />
         </Card>
+        <div className="stack">
+          {pairs.length > 0 && (
+            <Card
+              title="Strong together"
+              note="Pairs that win more together than either does without the other."
+            >
+              <Table
+                name="Pairs"
+                header={["pair", "win rate", "with only one", `${loadout}s`]}
+                rowsAtFirst={6}
+                rows={pairs.map((each) => [
+                  <Marked
+                    key="name"
+                    name={each.name}
+                    fault={String(each.ids) === String(culprits?.pair) && BLAME}
+                  />,
+                  percent(each.rate, 1),
+                  percent(each.alone, 1),
+                  each.loadouts,
+                ])}
+              />
+            </Card>
+          )}
+          {moves.length > 0 && (
+            <Card
+              title="Moves behind the wins"
+              note="First is the move that best explains who wins. A win rate is that of those who rely on the move."
+            >
+              <Table
+                name="Moves"
+                header={["move", "win rate", "share of play"]}
+                rowsAtFirst={6}
+                rows={moves.map((each) => [
+                  <Marked
+                    key="name"
+                    name={each.name}
+                    fault={each.id === culprits?.move && BLAME}
+                  />,
+                  percent(each.rate, 1),
+                  percent(each.share, 1),
+                ])}
+              />
+            </Card>
+          )}
+        </div>
       </div>
     </Page>
+  );
+}
+
+const BLAME = "most to blame";
+
+function Marked({ name, fault }: { name: string; fault?: string | false }): ReactNode {
+  return (
+    <span className="wrapped">
+      {name} {fault && <Badge tone="bad">{fault}</Badge>}
+    </span>
   );
 }
 

@@ -23,7 +23,7 @@ export function Lane({ catalog, state }: { catalog: Catalog; state: LaneState })
           return (
             <div key={id} className={`piece slot-${slot} ${card?.kind}`} style={style}>
               {slot === 1 && "◂ "}
-              {card_id}
+              {card?.name}
               {slot === 0 && " ▸"}
               <span className="bar">
                 <span style={{ width: `${(100 * hp) / (card?.hp ?? hp)}%` }} />
@@ -39,7 +39,13 @@ export function Lane({ catalog, state }: { catalog: Catalog; state: LaneState })
             <Gauge name="core" value={hpOf(slot)} max={core.hp} />
             <Gauge name="tower" value={hpOf(2 + slot)} max={tower.hp} />
             <Gauge name="capacity" value={capacity_dds / 10} max={CAPACITY_MAX_DDS / 10} />
-            <p className="note">In hand: {queue.slice(0, HAND_SIZE).join(", ")}</p>
+            <p className="note">
+              In hand:{" "}
+              {queue
+                .slice(0, HAND_SIZE)
+                .map((id) => cards.get(id)?.name)
+                .join(", ")}
+            </p>
           </div>
         ))}
       </div>

@@ -29,7 +29,10 @@ export function Matchups({ summary, noun }: { summary: EngineSummary; noun: stri
     const cells = [clientY - top, clientX - left].map((at) => Math.floor((size * at) / width));
     select(cells.map((cell) => Math.max(0, Math.min(size - 1, cell))));
   };
-  const options = loadouts.map(({ ids }, i) => [String(i), `${i + 1}. ${ids.join(" ")}`] as const);
+  const options = loadouts.map(
+    ({ name, faults }, i) =>
+      [String(i), `${i + 1}. ${faults.length > 0 ? "✗ " : ""}${name}`] as const,
+  );
   const middle = (cell: number): string => `${(100 * (cell + 0.5)) / size}%`;
   const ramp = [0, 0.25, 0.5, 0.75, 1].map(shadeOf).join();
   return (

@@ -4,7 +4,7 @@ import { Memo, MISSING, type Usage } from "./memo.ts";
 import { CRIT, type Odds, oddsOf, type Pairing, type Replies } from "./pairing.ts";
 import { type Tables, type Terms, termsAfter } from "./tables.ts";
 
-type Weights = DuelData["weights"]["lazy"];
+type Weights = DuelData["weights"][string];
 
 /** What the searches of two species share, whatever their care. */
 export interface Ground {

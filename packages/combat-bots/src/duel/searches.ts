@@ -49,7 +49,9 @@ export class Searches {
     const known = this.grounds.get(key);
     if (known) return known;
     const pairing = new Pairing(own, foe);
-    const weights = this.data.weights[own.species.temperament];
+    const { temperament } = own.species;
+    const weights =
+      this.data.weights[Object.hasOwn(this.data.weights, temperament) ? temperament : "default"];
     const ground = { pairing, weights, tables: new Tables(pairing, this.usage) };
     this.grounds.set(key, ground);
     return ground;

@@ -13,7 +13,15 @@ import {
   workloadOf,
 } from "../index.ts";
 import { gateReport } from "../node/index.ts";
-import { CARE, configWith, deck, starter, starterJson, team } from "../testing/fixtures.ts";
+import {
+  CARE,
+  configWith,
+  deck,
+  fixture,
+  starter,
+  starterJson,
+  team,
+} from "../testing/fixtures.ts";
 import { HOLDS } from "./report.ts";
 
 const config = configWith({ teams: 5, decks: 3, matches_per_pair: 4 });
@@ -121,4 +129,25 @@ test("a config that cannot be played is refused", () => {
   expect(() => loadGatesConfig({ ...configWith(), teams: 9 })).toThrow("Expected null");
   expect(() => gatesJob(starter, configWith({ decks: 2 }))).toThrow("at least 3 decks");
   expect(() => gatesJob(starter, configWith({ decks: 3003 }))).toThrow("over the limit");
+});
+
+test("too few cards without bypass load, and stop only the gates", () => {
+  const catalog = loadCatalog(starterJson(({ lane }) => lane.buildings.pop()));
+  expect(() => gatesJob(catalog, config)).toThrow("needs 9 with bypass: false, and there are 8");
+});
+
+test("a seed may be a number", () => {
+  expect(loadGatesConfig({ ...config, seed: 42 })).toEqual(config);
+  expect(() => loadGatesConfig({ ...config, seed: 2 ** 60 })).toThrow(
+    "in quotes if it is over 2^53",
+  );
+  const match = { engine: "lane", snapshots: [0, 1].map((i) => deck(report.lane.loadouts[i].ids)) };
+  expect(botMatch(starter, { ...match, seed: 7 })).toEqual(
+    botMatch(starter, { ...match, seed: "7" }),
+  );
+});
+
+test("a report of version 1 loads, and its catalog keeps its hash", () => {
+  const stored = loadReport(fixture("formats/gates-report-v1.json"));
+  expect(loadCatalog(fixture("formats/catalog-v1.json")).hash).toBe(stored.catalog_hash);
 });

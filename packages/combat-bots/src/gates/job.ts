@@ -1,42 +1,14 @@
-import type { Catalog, Engine } from "@tickwork/combat-engines";
 import { canonicalJson, sha256 } from "@tickwork/determinism";
-import type { GatesConfig } from "./config.ts";
+import { type Game, isEngine } from "../engine/built-in.ts";
+import type { AnyGatesConfig } from "./config.ts";
 import { pairAt, pairCount } from "./loadouts.ts";
 import { planRuns, type Run, stretchesOf } from "./plan.ts";
+import type { EngineTally, MoveTally, RunTally, Tallies } from "./tallies.ts";
 import { COUNTS_PER_PAIR, type GatesPart, gateRanges } from "./task.ts";
-
-/** The counts of one run. */
-export interface RunTally {
-  readonly kind: Run["kind"];
-  readonly level: number;
-  readonly matches: number;
-  /** In a level run, from the side of the higher level. */
-  wins: number;
-  losses: number;
-  slot0Wins: number;
-  coreKills: number;
-}
-
-export interface EngineTally {
-  /** The field's teams or decks. */
-  readonly loadouts: readonly (readonly string[])[];
-  /** `wins[i][j]` is how often loadout i beat j in the field run. */
-  readonly wins: number[][];
-  readonly runs: RunTally[];
-}
-
-/** All that the gates counted, as plain JSON. */
-export interface Tallies {
-  readonly catalogHash: string;
-  readonly configHash: string;
-  readonly matchesPerPair: number;
-  readonly duel: EngineTally | null;
-  readonly lane: EngineTally | null;
-}
 
 export interface GatesJob {
   readonly task: "combat.gates";
-  /** Plain JSON for `gatesTask`. */
+  /** Plain JSON for `gatesTask`. It holds no code, and no way to load any. */
   readonly job: unknown;
   readonly count: number;
   /** Takes the part of each range once, in any order. */
@@ -44,13 +16,22 @@ export interface GatesJob {
   result(): Tallies;
 }
 
-/** The gates' matches as ranges. Throws a ProblemError if the config does not suit the catalog. */
-export function gatesJob(catalog: Catalog, config: GatesConfig): GatesJob {
-  const runs = planRuns(catalog, config);
-  const engines: Record<Engine, EngineTally | null> = { duel: null, lane: null };
-  const tallies = new Map<Run, RunTally>();
+type Counting = Omit<EngineTally, "moves"> & { readonly moves: Map<string, MoveTally> };
+
+/** The gates' matches as ranges. Throws a ProblemError if the config does not suit the game. */
+export function gatesJob(game: Game, config: AnyGatesConfig): GatesJob {
+  const runs = planRuns(game, config);
+  const engines: Counting[] = [];
+  const tallies = new Map<Run, { engine: Counting; tally: RunTally }>();
   for (const run of runs) {
-    const { engine, kind, loadouts, levels } = run;
+    const { kind, loadouts, levels } = run;
+    // An engine's first run is its field.
+    if (kind === "field") {
+      const { name, version } = run.engine;
+      const wins = loadouts.map(() => loadouts.map(() => 0));
+      engines.push({ name, version, loadouts, wins, runs: [], moves: new Map() });
+    }
+    const engine = engines[engines.length - 1];
     const matches = pairCount(loadouts.length) * config.matches_per_pair;
     const tally = {
       kind,
@@ -61,50 +42,58 @@ export function gatesJob(catalog: Catalog, config: GatesConfig): GatesJob {
       slot0Wins: 0,
       coreKills: 0,
     };
-    // An engine's first run is its field.
-    engines[engine] ??= { loadouts, wins: loadouts.map(() => loadouts.map(() => 0)), runs: [] };
-    engines[engine].runs.push(tally);
-    tallies.set(run, tally);
+    engine.runs.push(tally);
+    tallies.set(run, { engine, tally });
   }
 
   return {
     task: "combat.gates",
-    job: { catalog: catalog.data, config },
+    job: isEngine(game)
+      ? {
+          catalog: game.catalog,
+          config,
+          engine: { name: game.name, version: game.version, hash: game.hash },
+        }
+      : { catalog: game.data, config },
     count: runs.reduce((sum, { items }) => sum + items, 0),
     accept(part, from, to) {
-      let at = 0;
-      for (const { run, first, end } of stretchesOf(runs, from, to)) {
-        const tally = tallies.get(run) as RunTally;
-        const matrix = (engines[run.engine] as EngineTally).wins;
-        for (let pair = first; pair < end; pair++, at += COUNTS_PER_PAIR) {
-          const [wins, losses, slot0Wins, coreKills] = (part as GatesPart).slice(
-            at,
-            at + COUNTS_PER_PAIR,
-          );
+      for (const [k, { run, first, end }] of [...stretchesOf(runs, from, to)].entries()) {
+        const { engine, tally } = tallies.get(run) as { engine: Counting; tally: RunTally };
+        const { counts, moves } = (part as GatesPart)[k];
+        for (const [loadout, id, points] of moves) {
+          const move = engine.moves.get(id) ?? { id, points: run.loadouts.map(() => 0) };
+          move.points[loadout] += points;
+          engine.moves.set(id, move);
+        }
+        for (let pair = first, at = 0; pair < end; pair++, at += COUNTS_PER_PAIR) {
+          const [wins, losses, slot0Wins, coreKills] = counts.slice(at, at + COUNTS_PER_PAIR);
           tally.wins += wins;
           tally.losses += losses;
           tally.slot0Wins += slot0Wins;
           tally.coreKills += coreKills;
           if (run.kind !== "field") continue;
           const [i, j] = pairAt(run.loadouts.length, pair);
-          matrix[i][j] = wins;
-          matrix[j][i] = losses;
+          engine.wins[i][j] = wins;
+          engine.wins[j][i] = losses;
         }
       }
     },
     result: () => ({
-      catalogHash: catalog.hash,
-      configHash: sha256(canonicalJson(config)),
+      catalogHash: game.hash,
+      configHash: sha256(canonicalJson({ ...config, seed: String(config.seed) })),
       matchesPerPair: config.matches_per_pair,
-      ...engines,
+      engines: engines.map((engine) => ({
+        ...engine,
+        moves: [...engine.moves.values()].sort((a, b) => (a.id < b.id ? -1 : 1)),
+      })),
     }),
   };
 }
 
 /** Plays all the gates' matches on this thread. */
-export function playGates(catalog: Catalog, config: GatesConfig): Tallies {
-  const job = gatesJob(catalog, config);
-  const play = gateRanges(catalog, config, planRuns(catalog, config));
+export function playGates(game: Game, config: AnyGatesConfig): Tallies {
+  const job = gatesJob(game, config);
+  const play = gateRanges(config, planRuns(game, config));
   for (let item = 0; item < job.count; item++) job.accept(play(item, item + 1), item, item + 1);
   return job.result();
 }

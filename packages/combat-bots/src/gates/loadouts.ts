@@ -10,7 +10,7 @@ export function binomial(n: number, k: number): number {
 /** Every ascending list of k indices below n, in lexicographic order. */
 export function combinations(n: number, k: number, first = 0): number[][] {
   if (k === 0) return [[]];
-  return Array.from({ length: n - first }, (_, i) => first + i).flatMap((head) =>
+  return Array.from({ length: n - first - k + 1 }, (_, i) => first + i).flatMap((head) =>
     combinations(n, k - 1, head + 1).map((tail) => [head, ...tail]),
   );
 }

@@ -1,10 +1,9 @@
-import type { Engine } from "@tickwork/combat-engines";
 import { canonicalJson, sha256 } from "@tickwork/determinism";
 import { validate } from "@tickwork/documents";
 import * as z from "zod";
 import { POLICY_VERSION } from "../manifest.ts";
 import { type Matrix, marginsOf, smallEquilibrium } from "./equilibria.ts";
-import type { EngineTally, Tallies } from "./job.ts";
+import type { EngineTally, Tallies } from "./tallies.ts";
 
 /** In per cent. */
 export const THRESHOLDS = { winRateMax: 65, levelWinsMin: 60, coreKillsMin: 40, noBypassBelow: 10 };
@@ -28,6 +27,7 @@ const lane = z.strictObject({
   core_kills: count,
   no_bypass: z.strictObject({ matches: count, core_kills: count }),
 });
+const custom = duel.extend({ name: z.string(), version: z.string() });
 const reportSchema = z.strictObject({
   v: z.literal(1),
   catalog_hash: z.string(),
@@ -36,11 +36,19 @@ const reportSchema = z.strictObject({
   pass: z.boolean(),
   duel: duel.nullable(),
   lane: lane.nullable(),
+  custom: custom.optional(),
 });
 
 export type GateReport = z.output<typeof reportSchema>;
-export type DuelReport = z.output<typeof duel>;
-export type LaneReport = z.output<typeof lane>;
+type CommonReport = z.output<typeof duel>;
+type DecisiveReport = z.output<typeof lane>;
+export type EngineReport = CommonReport | DecisiveReport;
+
+/** One engine's part of a report, if it has one. */
+export function sectionOf(report: GateReport | null, name: string): EngineReport | null {
+  if (name === "duel" || name === "lane") return report?.[name] ?? null;
+  return report?.custom?.name === name ? report.custom : null;
+}
 
 export interface Score {
   readonly wins: number;
@@ -73,26 +81,48 @@ export const HOLDS = {
 
 /** `supportOf` gives the Nash support of a matrix. */
 export function reportOf(tallies: Tallies, supportOf: (margins: Matrix) => number[]): GateReport {
-  const of = (name: Engine): DuelReport | null =>
-    tallies[name] && engineReport(tallies[name], tallies.matchesPerPair, supportOf);
-  const [duel, common] = [of("duel"), of("lane")];
-  const lane = common && laneReport(common, tallies.lane as EngineTally);
+  const sections = tallies.engines.map((tally) => {
+    const { name, version } = tally;
+    const common = engineReport(tally, tallies.matchesPerPair, supportOf);
+    const section = withDecisive(common, tally);
+    return version === null
+      ? ([name, section] as const)
+      : (["custom", { name, version, ...section }] as const);
+  });
   return {
     v: 1,
     catalog_hash: tallies.catalogHash,
     config_hash: tallies.configHash,
     policy_version: POLICY_VERSION,
-    pass: [duel, lane].every((each) => Object.values(each?.gates ?? {}).every(Boolean)),
-    duel,
-    lane,
+    pass: sections.every(([, { gates }]) => Object.values(gates).every(Boolean)),
+    duel: null,
+    lane: null,
+    ...Object.fromEntries(sections),
   };
+}
+
+/** Why a report is not the one on file, as the rest of a sentence. `before` is null if the file holds no report. */
+export function whyReportDiffers(before: GateReport | null, report: GateReport): string {
+  if (before === null) return "differs: it is not a report";
+  if (reportText(before) === reportText(report)) {
+    return "differs in its layout or line endings alone: keep formatters away from it";
+  }
+  const causes = [
+    before.catalog_hash !== report.catalog_hash &&
+      (report.custom ? "engine version or catalog" : "catalog"),
+    before.config_hash !== report.config_hash && "config",
+    before.policy_version !== report.policy_version && "bot policy",
+  ].filter(Boolean);
+  return causes.length > 0
+    ? `differs: it comes from another ${causes.join(" and ")}`
+    : "differs, though the catalog and config are the same: it was edited, or the rules changed";
 }
 
 function engineReport(
   { loadouts: idLists, wins: matrix, runs }: EngineTally,
   matchesPerPair: number,
   supportOf: (margins: Matrix) => number[],
-): DuelReport {
+): CommonReport {
   const margins = marginsOf(matrix);
   const played = (idLists.length - 1) * matchesPerPair;
   const loadouts = idLists.map((ids, i) => {
@@ -121,8 +151,9 @@ function engineReport(
   };
 }
 
-function laneReport(common: DuelReport, { runs }: EngineTally): LaneReport {
+function withDecisive(common: CommonReport, { runs }: EngineTally): EngineReport {
   const [field, plain] = runs.filter(({ kind }) => kind !== "level");
+  if (!plain) return common;
   const decisive =
     HOLDS.coreKills(field.coreKills, field.matches) &&
     HOLDS.noBypass(plain.coreKills, plain.matches);

@@ -1,116 +1,125 @@
-// Plays the matches of the gates, silently.
-import { type Catalog, loadCatalog, type Outcome } from "@tickwork/combat-engines";
-import {
-  armyOf,
-  Dice,
-  DuelBattle,
-  LaneBattle,
-  type LaneCards,
-  teamOf,
-} from "@tickwork/combat-engines/internal";
-import { validate } from "@tickwork/documents";
+// Plays the matches of the gates.
+import { loadCatalog, type Outcome, type Pair } from "@tickwork/combat-engines";
+import { Dice } from "@tickwork/combat-engines/internal";
+import { ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
-import { duelPolicy } from "../duel/bot.ts";
-import { lanePolicy } from "../lane-bot.ts";
-import { boundFor } from "../manifest.ts";
-import { type GatesConfig, gatesConfigSchema } from "./config.ts";
+import type { BattleEngine, MatchSetup } from "../engine/interface.ts";
+import { messageOf } from "../engine/load.ts";
+import { type AnyGatesConfig, loadAnyGatesConfig } from "./config.ts";
 import { pairAt } from "./loadouts.ts";
 import { planRuns, type Run, stretchesOf } from "./plan.ts";
 
-/**
- * Four counts for each pair, in order: the wins of the first side, those of the second, those of
- * slot 0, and the core kills. The first side is loadout i, or in a level run the higher level.
- */
-export type GatesPart = number[];
+/** What one side of a watched match owed to one move. */
+type MoveUse = [loadout: number, move: string, points: number];
+
+/** One entry for each run that a range touches. */
+export type GatesPart = {
+  /**
+   * Four for each pair, in order: the wins of the first side, those of the second, those of slot 0,
+   * and the decisive endings. The first side is loadout i, or in a level run the higher level.
+   */
+  counts: number[];
+  moves: MoveUse[];
+}[];
 export const COUNTS_PER_PAIR = 4;
 
-/** Plays loadout i, in `slot`, against j. `trialSlot` is where the run's first level sits. */
-type Referee = (seed: bigint, i: number, j: number, slot: number, trialSlot: number) => Outcome;
+type Ranges = (from: number, to: number) => GatesPart;
 
-const jobSchema = z.object({ catalog: z.unknown(), config: gatesConfigSchema });
+const jobSchema = z.object({
+  catalog: z.unknown(),
+  config: z.unknown(),
+  engine: z.object({ name: z.string(), version: z.string(), hash: z.string() }).optional(),
+});
 
-/** The task behind `gatesJob`: it checks the job, and then plays ranges of its items. */
-export function gatesTask(job: unknown): (from: number, to: number) => GatesPart {
-  const checked = validate(jobSchema, job, { code: "bad-job" });
-  const catalog = loadCatalog(checked.catalog);
-  return gateRanges(catalog, checked.config, planRuns(catalog, checked.config));
+/**
+ * The task behind `gatesJob`: it checks the job, and then plays ranges of its items. A job only
+ * names an engine of your own, so `engineFor` must make that engine from the job's catalog.
+ */
+export function gatesTask(
+  job: unknown,
+  engineFor?: (catalog: unknown) => BattleEngine | undefined,
+): Ranges {
+  const { catalog, engine, ...rest } = validate(jobSchema, job, { code: "bad-job" });
+  const config = loadAnyGatesConfig(rest.config);
+  const game = engine ? engineFor?.(catalog) : loadCatalog(catalog);
+  if (game && (!engine || game.hash === engine.hash))
+    return gateRanges(config, planRuns(game, config));
+  const message = `This worker was not started with the engine ${quote(engine?.name)}, version ${quote(engine?.version)}, as it is now. Start each worker with --engine and the same file.`;
+  throw new ProblemError({ code: "unknown-engine", message });
 }
 
-export function gateRanges(
-  catalog: Catalog,
-  config: GatesConfig,
-  runs: readonly Run[],
-): (from: number, to: number) => GatesPart {
-  const referees = new Map<Run, Referee>();
-  return (from, to) => {
-    const part: GatesPart = [];
-    for (const { run, first, end } of stretchesOf(runs, from, to)) {
-      const create = run.engine === "duel" ? duelReferee : laneReferee;
-      const referee = referees.get(run) ?? create(catalog, config, run);
-      referees.set(run, referee);
-      const seeds = Dice.labelled(run.label)(BigInt(config.seed)).skip(
-        first * config.matches_per_pair,
-      );
-      for (let pair = first; pair < end; pair++) {
-        part.push(...playPair(referee, run, pair, seeds, config.matches_per_pair));
-      }
-    }
-    return part;
-  };
-}
-
-function playPair(
-  referee: Referee,
-  run: Run,
-  pair: number,
-  seeds: Dice,
-  matches: number,
-): number[] {
-  const [i, j] = pairAt(run.loadouts.length, pair);
-  const counts = [0, 0, 0, 0];
-  for (let match = 0; match < matches; match++) {
-    const slot = match % 2;
-    const trialSlot = run.kind === "level" && match % 4 >= 2 ? 1 - slot : slot;
-    const { winner, reason } = referee(seeds.output(), i, j, slot, trialSlot);
-    if (winner !== "draw") counts[winner === trialSlot ? 0 : 1]++;
-    if (winner === 0) counts[2]++;
-    if (reason === "core_destroyed") counts[3]++;
-  }
-  return counts;
+export function gateRanges(config: AnyGatesConfig, runs: readonly Run[]): Ranges {
+  const matches = config.matches_per_pair;
+  return (from, to) =>
+    Array.from(stretchesOf(runs, from, to), ({ run, first, end }) => {
+      const seeds = Dice.labelled(run.label)(BigInt(config.seed)).skip(first * matches);
+      const counts: number[] = [];
+      const moves: MoveUse[] = [];
+      for (let pair = first; pair < end; pair++)
+        counts.push(...playPair(run, pair, seeds, matches, moves));
+      return { counts, moves };
+    });
 }
 
 const entryOrderOf = Dice.labelled("gate_order");
 
-function duelReferee(catalog: Catalog, { care }: GatesConfig, run: Run): Referee {
-  const teams = run.loadouts.map((ids) =>
-    teamOf(catalog, { team: ids.map((species) => ({ species, care })) }),
-  );
-  const bots = run.levels.map((level) => duelPolicy(catalog, level));
-  return (seed, i, j, slot, trialSlot) => {
-    const order = entryOrderOf(seed);
-    const teamI = order.shuffled(teams[i]);
-    const teamJ = order.shuffled(teams[j]);
-    const battle = new DuelBattle(seed, slot === 0 ? [teamI, teamJ] : [teamJ, teamI], null);
-    const bot0 = bots[trialSlot];
-    const bot1 = bots[1 - trialSlot];
-    const bound0 = boundFor(seed, 0);
-    const bound1 = boundFor(seed, 1);
-    battle.run(
-      (view) => bot0(view, bound0),
-      (view) => bot1(view, bound1),
-    );
-    return battle.outcome as Outcome;
-  };
+function playPair(
+  run: Run,
+  pair: number,
+  seeds: Dice,
+  matches: number,
+  moves: MoveUse[],
+): number[] {
+  const { engine, loadouts, watchEvery } = run;
+  const [i, j] = pairAt(loadouts.length, pair);
+  const levelsByTrialSlot = [run.levels, [run.levels[1], run.levels[0]]] as const;
+  const ending = engine.decisive?.reason ?? null;
+  const counts = [0, 0, 0, 0];
+  let seed = 0n;
+  try {
+    for (let match = 0; match < matches; match++) {
+      const slot = match % 2;
+      const trialSlot = run.kind === "level" && match % 4 >= 2 ? 1 - slot : slot;
+      seed = seeds.output();
+      const order = engine.ordered ? entryOrderOf(seed) : null;
+      const sideI = engine.snapshotOf(order ? order.shuffled(loadouts[i]) : loadouts[i]);
+      const sideJ = engine.snapshotOf(order ? order.shuffled(loadouts[j]) : loadouts[j]);
+      const setup: MatchSetup = { seed, snapshots: slot === 0 ? [sideI, sideJ] : [sideJ, sideI] };
+      const levels = levelsByTrialSlot[trialSlot];
+      const { winner, reason } =
+        watchEvery > 0 && (pair * matches + match) % watchEvery === 0
+          ? playWatched(engine, setup, levels, slot === 0 ? [i, j] : [j, i], moves)
+          : engine.playBots(setup, levels);
+      if (winner !== "draw") counts[winner === trialSlot ? 0 : 1]++;
+      if (winner === 0) counts[2]++;
+      if (reason === ending) counts[3]++;
+    }
+  } catch (error) {
+    const where = `${loadouts[i].join(", ")} against ${loadouts[j].join(", ")}, at seed ${seed}`;
+    throw new ProblemError({
+      code: "engine-failed",
+      message: `The engine failed in ${where}: ${messageOf(error)}`,
+    });
+  }
+  return counts;
 }
 
-function laneReferee(catalog: Catalog, { care }: GatesConfig, run: Run): Referee {
-  const armies = run.loadouts.map((deck) => armyOf(catalog, { deck: [...deck], care }));
-  const bots = run.levels.map((level) => lanePolicy(catalog, level));
-  return (seed, i, j, slot, trialSlot) => {
-    const sides =
-      slot === 0 ? ([armies[i], armies[j]] as const) : ([armies[j], armies[i]] as const);
-    const battle = new LaneBattle(catalog.lane as LaneCards, seed, sides, null);
-    battle.run(bots[trialSlot], bots[1 - trialSlot]);
-    return battle.outcome as Outcome;
-  };
+function playWatched(
+  engine: BattleEngine,
+  setup: MatchSetup,
+  levels: Pair<number>,
+  loadouts: Pair<number>,
+  moves: MoveUse[],
+): Outcome {
+  const sides = [new Map<string, number>(), new Map<string, number>()];
+  const outcome = engine.playBots(setup, levels, (slot, move, weight = 1) => {
+    if (weight > 0) sides[slot].set(move, (sides[slot].get(move) ?? 0) + weight);
+  });
+  for (const [slot, weights] of sides.entries()) {
+    let total = 0;
+    for (const weight of weights.values()) total += weight;
+    for (const [id, weight] of weights)
+      moves.push([loadouts[slot], id, Math.ceil((1000 * weight) / total)]);
+  }
+  return outcome;
 }

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { ProblemError, parseDocument, quote } from "@tickwork/documents";
-import { type GatesConfig, loadGatesConfig } from "../gates/config.ts";
+import { type AnyGatesConfig, loadAnyGatesConfig, sourcesOf } from "../gates/config.ts";
 import { type Git, GitError, gitIn, split } from "./git.ts";
 
 const PREFIX = "BALANCE-CHANGE:";
@@ -37,7 +37,7 @@ export interface GuardResult {
  * Checks that each change to the report in git history was a deliberate one, in a commit of its own.
  * Throws a ProblemError for a path outside the repository, or an unknown `since`.
  */
-export function guardHistory(config: GatesConfig, { file, since }: GuardOptions): GuardResult {
+export function guardHistory(config: AnyGatesConfig, { file, since }: GuardOptions): GuardResult {
   const path = realpathSync(file);
   try {
     const root = gitIn(dirname(path))(["rev-parse", "--show-toplevel"]).replace(/\n$/, "");
@@ -66,7 +66,7 @@ class Guard {
   private readonly report: string;
   private readonly inputs: readonly string[];
 
-  constructor(root: string, config: GatesConfig, file: string) {
+  constructor(root: string, config: AnyGatesConfig, file: string) {
     this.root = root;
     this.git = gitIn(root);
     this.file = this.inside(file);
@@ -106,8 +106,8 @@ class Guard {
     throw new ProblemError({ code: "bad-path", message });
   }
 
-  private inputsOf({ catalog, guard_inputs }: GatesConfig): string[] {
-    return [catalog, ...guard_inputs].map((path) => this.inside(path));
+  private inputsOf(config: AnyGatesConfig): string[] {
+    return [...sourcesOf(config), ...config.guard_inputs].map((path) => this.inside(path));
   }
 
   /** Every commit that HEAD reaches, parents first. */
@@ -157,7 +157,7 @@ class Guard {
   private inputsAt({ id }: Commit): readonly string[] {
     try {
       const text = this.git(["cat-file", "blob", `${id}:${this.file}`]);
-      return [...this.inputs, ...this.inputsOf(loadGatesConfig(parseDocument(text).value))];
+      return [...this.inputs, ...this.inputsOf(loadAnyGatesConfig(parseDocument(text).value))];
     } catch (error) {
       if (error instanceof GitError || error instanceof ProblemError) return this.inputs;
       throw error;
@@ -177,7 +177,7 @@ class Guard {
       add("other-files", `It must change the report alone, but changes ${others[0]}${more}.`);
     }
     if (!parent || this.changed(lastChange(parent), parent, this.inputsAt(parent)).length === 0) {
-      const inputs = "the catalog, the config or a guard_inputs path";
+      const inputs = "the catalog, the engine, the config or a guard_inputs path";
       add("no-input-change", `It must follow a commit that changes ${inputs}.`);
     }
     return violations;

@@ -1,6 +1,6 @@
 import type { Matrix } from "../gates/equilibria.ts";
-import type { Tallies } from "../gates/job.ts";
 import { type GateReport, reportOf } from "../gates/report.ts";
+import type { Tallies } from "../gates/tallies.ts";
 import { provenSupport, sharpen, solveExactly } from "./exact.ts";
 
 /** The part of the `highs` package that is used here. */

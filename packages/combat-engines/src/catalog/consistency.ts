@@ -1,19 +1,18 @@
-// The rules that span fields. They read the raw value and pass over whatever has the wrong type,
-// which the schema reports, so that one kind of fault never hides the other.
+// The rules that span fields.
 import { didYouMean, type Path, type Problem, quote } from "@tickwork/documents";
-
-type Fields = Readonly<Record<string, unknown>>;
-type Row = Fields & { readonly path: Path };
-type Fault = (code: string, path: Path, message: string) => void;
-
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const fields = (value: unknown): Fields => (isFields(value) ? value : {});
-const items = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
-/** NaN for what is no number, which makes every comparison false. */
-const numeric = (value: unknown): number => (typeof value === "number" ? value : Number.NaN);
-const rows = (list: unknown, ...path: Path): Row[] =>
-  items(list).map((row, i) => ({ ...fields(row), path: [...path, i] }));
+import { DECK_SIZE } from "../lane/field.ts";
+import {
+  byId,
+  type Fault,
+  type Fields,
+  fields,
+  isFields,
+  items,
+  numeric,
+  type Row,
+  rows,
+} from "./rows.ts";
+import { checkTypes } from "./types.ts";
 
 export function inconsistencies(value: unknown): Problem[] {
   const problems: Problem[] = [];
@@ -23,6 +22,7 @@ export function inconsistencies(value: unknown): Problem[] {
   checkTable(fields(care).soul, ["care", "soul"], fault, "rise");
   checkTable(fields(care).crit, ["care", "crit"], fault, "fall");
   checkTable(payout, ["payout"], fault);
+  checkTypes(fields(value), fault);
   if (isFields(duel)) checkDuel(duel, fault);
   if (isFields(lane)) checkLane(lane, fault);
   return problems;
@@ -38,16 +38,6 @@ function checkTable(table: unknown, path: Path, fault: Fault, never?: "rise" | "
       fault("bad-table", [...path, i, 1], message);
     }
   }
-}
-
-function byId(list: readonly Row[], what: string, fault: Fault): Map<string, Row> {
-  const found = new Map<string, Row>();
-  for (const row of list) {
-    if (typeof row.id !== "string") continue;
-    if (!found.has(row.id)) found.set(row.id, row);
-    else fault("duplicate-id", [...row.path, "id"], `Another ${what} has the id ${quote(row.id)}.`);
-  }
-  return found;
 }
 
 function checkLevels(bots: readonly Row[], fault: Fault): void {
@@ -124,8 +114,6 @@ function checkMoveSet(species: Row, moves: ReadonlyMap<string, Row>, fault: Faul
   }
 }
 
-const PLAIN_CARDS_MIN = 9;
-
 function checkLane(lane: Fields, fault: Fault): void {
   const groups = ["units", "buildings", "spells"];
   const [units, buildings, spells] = groups.map((group) => rows(lane[group], "lane", group));
@@ -144,10 +132,12 @@ function checkLane(lane: Fields, fault: Fault): void {
     need(units, ({ targets }) => targets === "buildings", 'a unit with targets: "buildings"');
     need(cards, ({ cost }) => !(numeric(cost) > 2), "a card of cost 1 or 2");
     need(spells, () => true, "a spell");
-    const plain = cards.filter((card) => card.bypass !== true).length;
-    if (plain < PLAIN_CARDS_MIN) {
-      const message = `At least ${PLAIN_CARDS_MIN} cards must have bypass: false, not ${plain}.`;
-      fault("bad-bypass", ["lane"], message);
+    if (cards.length < DECK_SIZE) {
+      fault(
+        "too-few-cards",
+        ["lane"],
+        `A deck needs ${DECK_SIZE} cards, and there are ${cards.length}.`,
+      );
     }
   }
 

@@ -53,7 +53,6 @@ test.each([
   ["no buildings-only bypass unit", ({ units }) => set(units, { targets: "any" })],
   ["no cheap bypass card", ({ units, spells }) => set([...units, ...spells], { cost: 3 })],
   ["no bypass spell", ({ spells }) => set(spells, { bypass: false })],
-  ["eight plain cards", ({ buildings }) => buildings.pop()],
 ])("a lane with %s is refused", (_, change) => {
   expect(faultsOf(starterJson(({ lane }) => change(lane)))).toEqual(["lane bad-bypass"]);
 });

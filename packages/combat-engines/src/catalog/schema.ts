@@ -1,6 +1,5 @@
 import { quote } from "@tickwork/documents";
 import * as z from "zod";
-import { TEMPERAMENTS } from "../arithmetic.ts";
 
 const MILLION = 1_000_000;
 const whole = (least = 1, most = MILLION): z.ZodInt => z.int().min(least).max(most);
@@ -10,14 +9,26 @@ const id = z.string().regex(/^[a-z][a-z0-9_]{0,47}$/, {
     `Expected up to 48 lower-case letters, digits and _, a letter first, not ${quote(input)}.`,
 });
 const tags = z.array(id);
-const temperament = z.enum(TEMPERAMENTS);
+/** Which ids are types depends on the catalog, so `inconsistencies` checks that. */
+const temperament = z.string();
+const name = z
+  .string()
+  .regex(/^[^\p{Cc}\p{Cs}]{1,80}$/u, "Expected a name of 1 to 80 characters, on one line.")
+  .optional();
+const type = z.strictObject({
+  id,
+  name,
+  strong_against: z.array(temperament).optional(),
+  weak_against: z.array(temperament).optional(),
+});
 const table = (most: number) => z.array(z.tuple([whole(-MILLION), whole(0, most)])).min(1);
 const manifest = { level: whole(), rating: whole(400) };
 
 const species = z.strictObject({
   id,
+  name,
   temperament,
-  runtime: z.enum(["container", "vm", "bare_metal", "serverless", "edge", "mainframe"]),
+  runtime: z.enum(["container", "vm", "bare_metal", "serverless", "edge", "mainframe"]).optional(),
   stats: z.strictObject({
     hp: whole(),
     atk: whole(),
@@ -31,6 +42,7 @@ const species = z.strictObject({
 
 const move = z.strictObject({
   id,
+  name,
   temperament: temperament.nullable(),
   power: whole(0),
   stamina_cost: whole(0, 1000),
@@ -62,20 +74,14 @@ const weights = z.strictObject({
 const duel = z.strictObject({
   species: z.array(species).min(3),
   moves: z.array(move),
-  weights: z.strictObject({
-    lazy: weights,
-    playful: weights,
-    curious: weights,
-    sassy: weights,
-    shy: weights,
-    chaotic: weights,
-  }),
+  weights: z.record(z.string(), weights),
   bots: z.array(z.strictObject({ ...manifest, depth: whole(1, 2), blunder_ppm: whole(0) })).min(1),
 });
 
 const range = whole(20, 1000);
 const card = {
   id,
+  name,
   temperament: temperament.nullable(),
   cost: whole(1, 10),
   atk: whole(),
@@ -121,6 +127,7 @@ const lane = z.strictObject({
 /** The shape of a catalog. `loadCatalog` also checks how its rows fit together. */
 export const catalogSchema = z.strictObject({
   v: z.literal(1),
+  types: z.array(type).min(1).max(100).optional(),
   care: z.strictObject({ disobey: table(MILLION), soul: table(MILLION), crit: table(MILLION) }),
   payout: table(4 * MILLION),
   duel: duel.nullable(),

@@ -1,5 +1,5 @@
 import { canonicalJson, fnv64 } from "@tickwork/determinism";
-import { type Chart, chart, damage, type Temperament } from "../arithmetic.ts";
+import { type Chart, chart, damage, type Temperament, type TypeRow } from "../arithmetic.ts";
 import type { MoveData, SpeciesData } from "../catalog/schema.ts";
 
 export type DuelAction = { move: string } | { rest: true } | { forfeit: true };
@@ -38,6 +38,8 @@ const CLASS_STEP = 2 ** 20;
 
 export class Species {
   readonly id: string;
+  /** The display name, or else the id. */
+  readonly name: string;
   readonly index: number;
   readonly temperament: Temperament;
   readonly stats: Readonly<SpeciesData["stats"]>;
@@ -46,10 +48,18 @@ export class Species {
   readonly costs: readonly number[];
   /** The commitment hash of each choice. */
   readonly commitments: readonly string[];
+  private readonly types: readonly TypeRow[];
   private readonly stances: Stance[] = [];
 
-  constructor(row: SpeciesData, index: number, moves: ReadonlyMap<string, MoveData>) {
+  constructor(
+    row: SpeciesData,
+    index: number,
+    moves: ReadonlyMap<string, MoveData>,
+    types: readonly TypeRow[],
+  ) {
     this.id = row.id;
+    this.name = row.name ?? row.id;
+    this.types = types;
     this.index = index;
     this.temperament = row.temperament;
     this.stats = row.stats;
@@ -82,14 +92,14 @@ export class Species {
     this.stances[foe.index] ??= {
       plain: [...this.moves, null].map((move) => this.deed(move, foe, false)),
       crit: this.moves.map((move) => this.deed(move, foe, true)),
-      upkeep: chart(this.temperament, foe.temperament) === 1 ? 2 : 1,
+      upkeep: chart(this.temperament, foe.temperament, this.types) === 1 ? 2 : 1,
     };
     return this.stances[foe.index];
   }
 
   private deed(move: MoveData | null, foe: Species, crit: boolean): Deed {
     const effect = move?.effect;
-    const advantage = chart(move?.temperament ?? null, foe.temperament);
+    const advantage = chart(move?.temperament ?? null, foe.temperament, this.types);
     const raw = damage(move?.power ?? 0, this.stats.atk, advantage, crit);
     const rank = effect?.type === "guard" ? 0 : effect?.type === "priority" ? 1 : 2;
     return {

@@ -1,9 +1,11 @@
-import { chart, damage, TEMPERAMENTS, type Temperament } from "../arithmetic.ts";
+import { chart, damage, type TypeRow } from "../arithmetic.ts";
 import type { LaneData } from "../catalog/schema.ts";
 
 /** A card or a structure, with its figures worked out. Fields that its kind lacks are 0. */
 export interface Card {
   readonly id: string;
+  /** The display name, or else the id. */
+  readonly name: string;
   readonly kind: "unit" | "building" | "spell" | "structure";
   readonly cost: number;
   readonly costDds: number;
@@ -32,22 +34,22 @@ export interface LaneCards {
   readonly startDds: number;
 }
 
-/** The temperament of each armour. The last is that of structures. */
-const ARMOURS: readonly (Temperament | null)[] = [...TEMPERAMENTS, null, null];
-const STRUCTURE = ARMOURS.length - 1;
-
 type Row = Pick<Card, "id" | "atk" | "range"> &
   Partial<LaneData["units"][number] & LaneData["buildings"][number] & LaneData["spells"][number]>;
 
-function cardOf(kind: Card["kind"], row: Row): Card {
+function cardOf(kind: Card["kind"], row: Row, types: readonly TypeRow[]): Card {
+  // There is an armour for each type, then one for cards with no type, and one for structures.
+  const armours = [...types.map(({ id }) => id), null, null];
+  const structure = armours.length - 1;
   const { temperament = null, cost = 0, targets = "units", structure_pct = 100 } = row;
   const against = (crit: boolean): number[] =>
-    ARMOURS.map((defender, armour) => {
-      const amount = damage(row.atk, 64, chart(temperament, defender), crit);
-      return armour === STRUCTURE ? Math.floor((amount * structure_pct) / 100) | 0 : amount;
+    armours.map((defender, armour) => {
+      const amount = damage(row.atk, 64, chart(temperament, defender, types), crit);
+      return armour === structure ? Math.floor((amount * structure_pct) / 100) | 0 : amount;
     });
   return {
     id: row.id,
+    name: row.name ?? row.id,
     kind,
     cost,
     costDds: 10 * cost,
@@ -60,22 +62,22 @@ function cardOf(kind: Card["kind"], row: Row): Card {
     bypass: row.bypass ?? false,
     targetsUnits: kind !== "spell" && targets !== "buildings",
     targetsBuildings: targets !== "units",
-    armour: kind === "structure" ? STRUCTURE : ARMOURS.indexOf(temperament),
+    armour: kind === "structure" ? structure : armours.indexOf(temperament),
     hits: against(false),
     crits: against(true),
   };
 }
 
-export function laneCards(lane: LaneData): LaneCards {
+export function laneCards(lane: LaneData, types: readonly TypeRow[]): LaneCards {
   const cards = [
-    ...lane.units.map((row) => cardOf("unit", row)),
-    ...lane.buildings.map((row) => cardOf("building", row)),
-    ...lane.spells.map((row) => cardOf("spell", row)),
+    ...lane.units.map((row) => cardOf("unit", row, types)),
+    ...lane.buildings.map((row) => cardOf("building", row, types)),
+    ...lane.spells.map((row) => cardOf("spell", row, types)),
   ];
   return {
     cards: new Map(cards.map((card) => [card.id, card])),
-    tower: cardOf("structure", { id: "tower", ...lane.tower }),
-    core: cardOf("structure", { id: "core", ...lane.core }),
+    tower: cardOf("structure", { id: "tower", ...lane.tower }, types),
+    core: cardOf("structure", { id: "core", ...lane.core }, types),
     startDds: lane.start_dds,
   };
 }

@@ -1,14 +1,15 @@
 // Both reads walk an index, so neither slows down as the store grows.
-import type { Engine } from "@tickwork/combat-engines";
+import { engineNameSchema } from "@tickwork/combat-bots/internal";
 import { validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type Standing, tierOf } from "../elo.ts";
-import { engineSchema, fidSchema } from "../ticket.ts";
+import { fidSchema } from "../ticket.ts";
 import type { Query } from "./database.ts";
 import { SETTLEMENT, type Settlement } from "./settle.ts";
 
 export interface LadderOptions {
-  readonly engine: Engine;
+  /** Its name. Ratings carry over from one version to the next. */
+  readonly engine: string;
   /** Default 20, and at most 10,000. */
   readonly limit?: number;
   /** How many to pass over. */
@@ -27,7 +28,7 @@ export interface Rung extends Standing {
 }
 
 const ladderSchema = z.strictObject({
-  engine: engineSchema,
+  engine: engineNameSchema,
   limit: z.int().min(1).max(10_000).default(20),
   offset: z.int().min(0).max(1e9).default(0),
 });

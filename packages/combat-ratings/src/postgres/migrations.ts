@@ -55,6 +55,10 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       amount bigint NOT NULL CHECK (amount > 0)
     )`,
   ],
+  [
+    "ALTER TABLE combat_tickets DROP CONSTRAINT combat_tickets_engine_check",
+    "ALTER TABLE combat_tickets ADD COLUMN engine_version text",
+  ],
 ];
 
 /** Any number that other programs on the server are unlikely to lock. */

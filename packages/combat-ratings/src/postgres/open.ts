@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { BattleEngine } from "@tickwork/combat-bots";
 import { ProblemError } from "@tickwork/documents";
 import type { Host } from "../ticket.ts";
 import type { Database } from "./database.ts";
@@ -10,6 +11,8 @@ import { type MatchStore, storeOn } from "./store.ts";
 export interface StoreOptions extends Partial<Host> {
   /** A folder for embedded PGlite, or the `postgres://` address of a server. */
   readonly database: string;
+  /** Your own engines, from `loadEngine`: every version that an open ticket may name. */
+  readonly engines?: readonly BattleEngine[];
   /** False refuses a place that holds no store yet. Default true. */
   readonly create?: boolean;
   /** How long to wait for a folder that another process has open. Default 30 seconds. */
@@ -44,8 +47,12 @@ export async function openStore(options: StoreOptions): Promise<MatchStore> {
     await database.close();
     throw error;
   }
-  return storeOn(database, {
-    now: options.now ?? Date.now,
-    randomBytes: options.randomBytes ?? randomBytes,
-  });
+  return storeOn(
+    database,
+    {
+      now: options.now ?? Date.now,
+      randomBytes: options.randomBytes ?? randomBytes,
+    },
+    options.engines,
+  );
 }

@@ -1,11 +1,11 @@
-import type { Engine, Winner } from "@tickwork/combat-engines";
+import type { Winner } from "@tickwork/combat-engines";
 import { NEWCOMER, type Standing } from "../elo.ts";
 import type { Catalogs } from "./catalogs.ts";
 import type { Database, Query } from "./database.ts";
 import { type RatingChange, rateOn, type Terms } from "./settle.ts";
 
 export interface RatingDifference {
-  readonly engine: Engine;
+  readonly engine: string;
   readonly fid: string;
   /** Null where that side has no such player. */
   readonly stored: Standing | null;
@@ -37,7 +37,7 @@ interface Entry extends Terms {
   readonly paid: number;
 }
 
-type Row = Standing & { readonly engine: Engine; readonly fid: string };
+type Row = Standing & { readonly engine: string; readonly fid: string };
 
 const PAGE = 2000;
 const ENTRIES = `
@@ -58,7 +58,7 @@ async function* entries(query: Query): AsyncIterable<Entry> {
   }
 }
 
-const keyOf = (engine: Engine, fid: string): string => `${engine}:${fid}`;
+const keyOf = (engine: string, fid: string): string => `${engine}:${fid}`;
 const standing = (row: Row | undefined): Standing | null =>
   row ? { rating: row.rating, games: row.games } : null;
 
@@ -76,10 +76,10 @@ async function compare(query: Query, catalogs: Catalogs): Promise<Rebuild> {
       const isAsNoted = noted?.after === now.rating && noted.games === now.games;
       if (!isAsNoted && !departures.has(key)) departures.set(key, match_id);
     };
-    const catalog = await catalogs.get(query, entry.catalog_hash);
+    const terms = await catalogs.termsOf(query, entry);
     const winner = entry.winner === "draw" ? "draw" : (Number(entry.winner) as Winner);
     const rated = rateOn(
-      catalog,
+      terms,
       entry,
       winner,
       (fid) => rebuilt.get(keyOf(engine, fid)) ?? NEWCOMER,

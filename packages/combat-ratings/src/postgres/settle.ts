@@ -1,7 +1,6 @@
-import { manifestOf } from "@tickwork/combat-bots";
-import type { Catalog } from "@tickwork/combat-engines";
+import type { RatingTerms } from "@tickwork/combat-bots/internal";
 import { NEWCOMER, type Rated, rateMatch, type Standing } from "../elo.ts";
-import { defendingLevel, type Ticket } from "../ticket.ts";
+import { type AnyTicket, defendingLevel } from "../ticket.ts";
 import type { MatchRecord, Verdict } from "../verify.ts";
 import type { Database, Query } from "./database.ts";
 
@@ -32,12 +31,12 @@ export const SETTLEMENT = `json_build_object(
 
 /** What rating a match needs of its ticket. */
 export type Terms = Pick<
-  Ticket,
+  AnyTicket,
   "engine" | "attacker_fid" | "defender_fid" | "players" | "base_payout"
 >;
 
 export function rateOn(
-  catalog: Catalog,
+  { bots, payout }: RatingTerms,
   terms: Terms,
   winner: MatchRecord["winner"],
   standingOf: (fid: string) => Standing,
@@ -46,11 +45,11 @@ export function rateOn(
     attacker: standingOf(terms.attacker_fid),
     defender:
       terms.defender_fid === null
-        ? manifestOf(catalog, terms.engine, defendingLevel(terms)).rating
+        ? bots[defendingLevel(terms) - 1].rating
         : standingOf(terms.defender_fid),
     winner,
     basePayout: terms.base_payout,
-    payoutTable: catalog.data.payout,
+    payoutTable: payout,
   });
 }
 
@@ -98,8 +97,8 @@ async function write(
 /** Closes the ticket, stores the record, rates and pays, as one step. Null if another got there first. */
 export function settle(
   database: Database,
-  catalog: Catalog,
-  ticket: Ticket,
+  terms: RatingTerms,
+  ticket: AnyTicket,
   verdict: Verdict,
   submissionHash: string | null,
 ): Promise<Settlement | null> {
@@ -118,12 +117,7 @@ export function settle(
       after: rating,
       games,
     });
-    const { attacker, defender, payout } = rateOn(
-      catalog,
-      ticket,
-      verdict.record.winner,
-      standingOf,
-    );
+    const { attacker, defender, payout } = rateOn(terms, ticket, verdict.record.winner, standingOf);
     const settlement = {
       ...verdict,
       attacker: change(attacker_fid, attacker),

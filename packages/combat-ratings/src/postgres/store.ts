@@ -1,8 +1,21 @@
+import type { BattleEngine, Game } from "@tickwork/combat-bots";
 import type { Catalog } from "@tickwork/combat-engines";
 import { sha256 } from "@tickwork/determinism";
 import { formatProblem, type Problem } from "@tickwork/documents";
-import { drawTicket, type Host, type MatchRequest, type Ticket } from "../ticket.ts";
-import { checkSubmission, engineOfList, expiry, type Submission, verifyMatch } from "../verify.ts";
+import {
+  type AnyTicket,
+  drawTicket,
+  type Host,
+  type MatchRequest,
+  type Ticket,
+} from "../ticket.ts";
+import {
+  type AnySubmission,
+  checkEnvelope,
+  checkSubmission,
+  expiry,
+  verifyMatch,
+} from "../verify.ts";
 import { Catalogs } from "./catalogs.ts";
 import type { Database } from "./database.ts";
 import { type HistoryOptions, history, type LadderOptions, ladder, type Rung } from "./ladder.ts";
@@ -10,11 +23,11 @@ import { type Rebuild, rebuild } from "./rebuild.ts";
 import { SETTLEMENT, type Settlement, settle } from "./settle.ts";
 import { insertTicket, openTickets, overdueTickets, TICKET } from "./tickets.ts";
 
-export type IssueAnswer =
+export type IssueAnswer<Issued = Ticket> =
   | {
-      ok: { ticket: Ticket /** The attacker's tickets that had run out. */; expired: Settlement[] };
+      ok: { ticket: Issued /** The attacker's tickets that had run out. */; expired: Settlement[] };
     }
-  | { error: { code: "ticket_open"; message: string; ticket: Ticket } };
+  | { error: { code: "ticket_open"; message: string; ticket: Issued } };
 
 export type SubmitError = { message: string } & (
   | { code: "invalid_request"; problems: Problem[] }
@@ -28,6 +41,8 @@ export type SubmitAnswer = { ok: Settlement } | { error: SubmitError };
 export interface MatchStore {
   /** Throws a ProblemError for a bad request. */
   issue(catalog: Catalog, request: MatchRequest): Promise<IssueAnswer>;
+  /** An engine of your own must be among those that the store was opened with. */
+  issue(game: Game, request: MatchRequest<string, unknown>): Promise<IssueAnswer<AnyTicket>>;
   /** `caller` is who the host knows the sender to be. `submission` is whatever they sent. */
   submit(caller: string, submission: unknown): Promise<SubmitAnswer>;
   /** Settles every ticket whose time is up as a loss, and gives their number. */
@@ -44,7 +59,7 @@ export interface MatchStore {
 }
 
 interface Found {
-  readonly ticket: Ticket;
+  readonly ticket: AnyTicket;
   readonly settled: { readonly by: string | null; readonly settlement: Settlement } | null;
 }
 
@@ -61,38 +76,49 @@ function invalid(problems: Problem[]): SubmitAnswer {
 function answerOf(settlement: Settlement): SubmitAnswer {
   const { record, reason } = settlement;
   if (record.status === "verified") return { ok: settlement };
-  return { error: { code: record.status, message: `${reason} The attacker loses.`, settlement } };
+  const effect = record.inputs
+    ? "The result of the server's replay stands."
+    : "The attacker loses.";
+  return { error: { code: record.status, message: `${reason} ${effect}`, settlement } };
 }
 
 /** Checking put the keys in one order, so equal submissions have equal text. */
-const hashOf = ({ list, log_hash }: Submission): string => sha256(JSON.stringify([list, log_hash]));
+const hashOf = ({ list, log_hash }: AnySubmission): string =>
+  sha256(JSON.stringify([list, log_hash]));
 
-function answerAgain({ settled, ticket }: Found, submission: Submission): SubmitAnswer {
+function answerAgain({ settled, ticket }: Found, submission: AnySubmission): SubmitAnswer {
   if (settled === null) throw new Error(`Match ${ticket.match_id} is closed, but has no record.`);
   if (settled.by === hashOf(submission)) return answerOf(settled.settlement);
   return { error: { code: "already_settled", message: "This match was settled in another way." } };
 }
 
-export function storeOn(database: Database, host: Host): MatchStore {
+export function storeOn(
+  database: Database,
+  host: Host,
+  engines: readonly BattleEngine[] = [],
+): MatchStore {
   const { query } = database;
-  const catalogs = new Catalogs();
+  const catalogs = new Catalogs(engines);
   const find = async (matchId: string): Promise<Found | undefined> =>
     (await query<Found>(FIND, [matchId]))[0];
 
-  async function expireAll(tickets: readonly Ticket[], now: number): Promise<Settlement[]> {
+  async function expireAll(tickets: readonly AnyTicket[], now: number): Promise<Settlement[]> {
     const settlements: Settlement[] = [];
     for (const ticket of tickets.filter(({ expires_at }) => expires_at <= now)) {
-      const catalog = await catalogs.get(query, ticket.catalog_hash);
-      const settlement = await settle(database, catalog, ticket, expiry(ticket, now), null);
+      const terms = await catalogs.termsOf(query, ticket);
+      const settlement = await settle(database, terms, ticket, expiry(ticket, now), null);
       if (settlement) settlements.push(settlement);
     }
     return settlements;
   }
 
-  async function issue(catalog: Catalog, request: MatchRequest): Promise<IssueAnswer> {
-    const ticket = drawTicket(catalog, request, host);
+  async function issue(
+    game: Game,
+    request: MatchRequest<string, unknown>,
+  ): Promise<IssueAnswer<AnyTicket>> {
+    const ticket = drawTicket(game, request, host);
     const expired: Settlement[] = [];
-    await catalogs.put(query, catalog);
+    await catalogs.put(query, game);
     // A turn is repeated only when another call has just issued this attacker a ticket.
     for (;;) {
       const [held, now] = [await openTickets(query, ticket.attacker_fid), host.now()];
@@ -108,26 +134,30 @@ export function storeOn(database: Database, host: Host): MatchStore {
     }
   }
 
+  /** A list that suits none of the store's engines is a wrong shape, whoever sends it. */
+  function unknownMatch(value: unknown): SubmitAnswer {
+    const checked = checkSubmission(value);
+    if (!checked.ok && !engines.some((engine) => checkSubmission(value, engine).ok))
+      return invalid(checked.problems);
+    return { error: { code: "unknown_match", message: "This player has no such ticket." } };
+  }
+
   async function submit(caller: string, value: unknown): Promise<SubmitAnswer> {
     const now = host.now();
-    const checked = checkSubmission(value);
+    const sent = checkEnvelope(value);
+    if (!sent.ok) return invalid(sent.problems);
+    const found = await find(sent.data.match_id);
+    if (!found || found.ticket.attacker_fid !== caller) return unknownMatch(value);
+    const { ticket } = found;
+    const engine = await catalogs.engineOf(query, ticket);
+    const checked = checkSubmission(value, engine);
     if (!checked.ok) return invalid(checked.problems);
     const submission = checked.data;
-    const found = await find(submission.match_id);
-    if (!found || found.ticket.attacker_fid !== caller) {
-      return { error: { code: "unknown_match", message: "This player has no such ticket." } };
-    }
-    const { ticket } = found;
-    if (engineOfList(submission.list) !== ticket.engine) {
-      const forEngine = checkSubmission(value, ticket.engine);
-      if (!forEngine.ok) return invalid(forEngine.problems);
-    }
     if (found.settled) return answerAgain(found, submission);
 
     // The replay needs no lock: a ticket never changes, and only one call can close it.
-    const catalog = await catalogs.get(query, ticket.catalog_hash);
-    const verdict = verifyMatch(catalog, ticket, submission, now);
-    const settlement = await settle(database, catalog, ticket, verdict, hashOf(submission));
+    const verdict = verifyMatch(engine, ticket, submission, now);
+    const settlement = await settle(database, engine, ticket, verdict, hashOf(submission));
     if (settlement) return answerOf(settlement);
     return answerAgain((await find(ticket.match_id)) as Found, submission);
   }
@@ -142,7 +172,7 @@ export function storeOn(database: Database, host: Host): MatchStore {
   }
 
   return {
-    issue,
+    issue: issue as MatchStore["issue"],
     submit,
     expire,
     catalog: (hash) => catalogs.get(query, hash),

@@ -1,8 +1,9 @@
-import { botMatch } from "@tickwork/combat-bots";
+import { loadEngine } from "@tickwork/combat-bots";
+import { brawl, brawlCatalog } from "../../../combat-bots/src/testing/fixtures.ts";
 import { deck, starter, team } from "../../../combat-engines/src/testing/fixtures.ts";
-import { defendingLevel, replayTicket, submissionOf } from "../index.ts";
+import { startClient } from "../index.ts";
 
-export { fixture, starter, starterJson } from "../../../combat-engines/src/testing/fixtures.ts";
+export { fixture, nim, starter, starterJson } from "../../../combat-bots/src/testing/fixtures.ts";
 
 const SNAPSHOTS = {
   duel: team(["lazy_a", "shy_b", "sassy_a"]),
@@ -20,11 +21,22 @@ export const requestFor = (fid, defender = 1, engine = "duel") => ({
   base_payout: 1000,
 });
 
-/** What an honest client sends, having played as the strongest bot would. */
-export function honest(ticket, catalog = starter) {
-  const { inputs } = botMatch(catalog, { ...ticket, levels: [4, defendingLevel(ticket)] });
-  return submissionOf(ticket, replayTicket(catalog, ticket, inputs.lists[0]).ok.log);
+export const brawlEngine = loadEngine(brawl, brawlCatalog());
+
+export const brawlRequest = (fid, level = 1) => ({
+  engine: "brawl",
+  attacker: { fid, snapshot: ["cinder", "urchin"] },
+  defender: { level, snapshot: ["fern", "magma"] },
+  base_payout: 1000,
+});
+
+/** Plays on as the strongest bot would, and gives the submission. */
+export function playedOut(client) {
+  while (!client.outcome()) client.play(client.suggest());
+  return client.submission();
 }
+
+export const honest = (ticket, game = starter) => playedOut(startClient(game, ticket));
 
 export async function playOut(store, ...terms) {
   const answer = await store.issue(starter, requestFor(...terms));

@@ -1,12 +1,22 @@
 // What a store must do on either driver.
 import { readFileSync } from "node:fs";
+import { loadEngine } from "@tickwork/combat-bots";
 import { loadCatalog, logHash, replay } from "@tickwork/combat-engines";
 import { SplitMix64 } from "@tickwork/determinism";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { migrate } from "../postgres/migrations.ts";
 import { openDatabase } from "../postgres/open.ts";
 import { storeOn } from "../postgres/store.ts";
-import { fixture, honest, playOut, requestFor, starter, starterJson } from "./matches.ts";
+import {
+  brawlEngine,
+  brawlRequest,
+  fixture,
+  honest,
+  playOut,
+  requestFor,
+  starter,
+  starterJson,
+} from "./matches.ts";
 
 export function storeSuite(locate) {
   let database;
@@ -143,10 +153,8 @@ export function storeSuite(locate) {
       ({ list }) => ({ list: list.with(0, { move: "\0\ud800" }) }),
       "unknown_move",
     ],
-    ["a changed action", ({ list }) => ({ list: list.with(-1, { forfeit: true }) }), "another log"],
     ["a list cut short", ({ list }) => ({ list: list.slice(0, -1) }), "choices_exhausted"],
     ["unused entries", ({ list }) => ({ list: [...list, { rest: true }] }), "goes on after"],
-    ["another hash", () => ({ log_hash: "0".repeat(64) }), "another log"],
   ])("%s is verification_failed, and a loss for good", async (_, tamper, reason) => {
     const good = honest(await issue("ada"));
     const bad = { ...good, ...tamper(good) };
@@ -159,6 +167,68 @@ export function storeSuite(locate) {
     expect(await store.submit("ada", bad)).toEqual(answer);
     expect((await store.submit("ada", good)).error.code).toBe("already_settled");
     expect(await ladder()).toEqual([["ada", 976, 1]]);
+  });
+
+  test.each([
+    ["a win with another hash", () => ({ log_hash: "0".repeat(64) }), 0, 1008, 762],
+    [
+      "a forfeit with the hash of a win",
+      ({ list }) => ({ list: list.with(-1, { forfeit: true }) }),
+      1,
+      976,
+      0,
+    ],
+  ])(
+    "%s is verification_failed, and the replay decides",
+    async (_, tamper, winner, rating, payout) => {
+      const good = honest(await issue("ada"));
+      const bad = { ...good, ...tamper(good) };
+      const answer = await store.submit("ada", bad);
+      expect(answer.error).toMatchObject({
+        code: "verification_failed",
+        message: expect.stringContaining("replay stands"),
+        settlement: {
+          record: { winner, inputs: { lists: [bad.list, expect.any(Array)] } },
+          payout,
+        },
+      });
+      expect(answer.error.settlement.record.log_hash).not.toBe(bad.log_hash);
+      expect(await store.submit("ada", bad)).toEqual(answer);
+      expect([await ladder(), await differences()]).toEqual([[["ada", rating, 1]], []]);
+    },
+  );
+
+  test("a registered engine is rated by its name, and each ticket is replayed by its own version", async () => {
+    const next = loadEngine({ ...brawlEngine.definition, version: 2 });
+    await expect(store.issue(brawlEngine, brawlRequest("ada"))).rejects.toThrow("not opened with");
+    const both = storeOn(database, host, [brawlEngine, next]);
+    const { ticket } = (await both.issue(brawlEngine, brawlRequest("ada"))).ok;
+    expect(ticket).toMatchObject({ engine: "brawl", engine_version: "1" });
+    expect((await both.issue(next, brawlRequest("ada"))).error.ticket).toEqual(ticket);
+    const good = honest(ticket, brawlEngine);
+    await expect(storeOn(database, host, [next]).submit("ada", good)).rejects.toThrow(
+      'version "1"',
+    );
+    expect((await both.submit("bo", good)).error.code).toBe("unknown_match");
+    expect((await both.submit("ada", { ...good, list: ["x".repeat(1000)] })).error.code).toBe(
+      "invalid_request",
+    );
+    expect((await both.submit("ada", good)).ok).toMatchObject({
+      record: { winner: 0 },
+      payout: 1000,
+    });
+
+    const { match_id } = (await both.issue(next, brawlRequest("ada"))).ok.ticket;
+    const illegal = await both.submit("ada", { ...good, match_id, list: [{ move: "\0" }] });
+    expect(illegal.error.message).toContain("illegal action in turn 0");
+    // Expiry and a rebuild need no engine. Against 800: 1000 + 8, then - 25, then - 24.
+    clock = (await both.issue(next, brawlRequest("ada"))).ok.ticket.expires_at;
+    expect(await store.expire()).toBe(1);
+    expect([await ladder("brawl"), await ladder(), await differences()]).toEqual([
+      [["ada", 959, 3]],
+      [],
+      [],
+    ]);
   });
 
   test("a player holds one open ticket an engine, and one that ran out is lost at the next issue", async () => {
@@ -291,17 +361,30 @@ export function storeSuite(locate) {
     await sql("INSERT INTO combat_migrations VALUES (999)");
     await expect(migrate(database, true)).rejects.toThrow("The store has version 999");
     expect(await sql("SELECT json_agg(version ORDER BY version) FROM combat_migrations")).toEqual([
-      [1, 999],
+      [1, 2, 999],
     ]);
     expect(await ladder()).toEqual([["ada", 1008, 1]]);
   });
 
-  test("the sample of version 1 opens whole, and its open ticket can be played", async () => {
+  async function openSample(version) {
     await wipe();
-    const sample = new URL("../../../../fixtures/combat/formats/store-v1.sql", import.meta.url);
+    const sample = new URL(
+      `../../../../fixtures/combat/formats/store-v${version}.sql`,
+      import.meta.url,
+    );
     for (const statement of readFileSync(sample, "utf8").split(";\n").slice(0, -1))
       await sql(statement);
     await migrate(database, false);
+  }
+
+  test("the sample of version 2 opens whole, with no engine registered", async () => {
+    await openSample(2);
+    expect(await ladder("nim")).toEqual([["ada", 1008, 1]]);
+    expect(await store.rebuild()).toEqual({ records: 5, ratings: [], payouts: [] });
+  });
+
+  test("the sample of version 1 opens whole, and its open ticket can be played", async () => {
+    await openSample(1);
     const expected = fixture("formats/store-v1.json");
     expect(await store.history({ fid: "ada", engine: "duel" })).toEqual(expected.history);
     expect((await store.submit("ada", expected.submission)).ok.record.status).toBe("verified");

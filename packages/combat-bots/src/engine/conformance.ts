@@ -1,0 +1,188 @@
+// Checks that an engine gives the same match from the same seed, and leaves its inputs alone.
+import type { Outcome, Pair, Seed } from "@tickwork/combat-engines";
+import { readSeed } from "@tickwork/combat-engines/internal";
+import { SplitMix64 } from "@tickwork/determinism";
+import { validate } from "@tickwork/documents";
+import * as z from "zod";
+import { botPlayer } from "../manifest.ts";
+import type { EngineDefinition, Random, TurnRules } from "./definition.ts";
+import type { BattleEngine, MatchSetup } from "./interface.ts";
+import { loadEngine, messageOf } from "./load.ts";
+import { stepBots } from "./stepping.ts";
+
+export interface ConformanceOptions {
+  /** The first match's. Each later match takes the next number. Default 1. */
+  readonly seed?: Seed;
+  /** Default 30. */
+  readonly matches?: number;
+}
+
+export interface EngineFault {
+  readonly code: "not-deterministic" | "changes-input" | "replay-differs" | "throws";
+  readonly message: string;
+  /** Checking again from this seed shows it. */
+  readonly seed: string;
+  readonly loadouts: Pair<readonly string[]>;
+  readonly levels: Pair<number>;
+}
+
+export interface Conformance {
+  readonly engine: string;
+  readonly version: string | null;
+  readonly pass: boolean;
+  /** How many were checked. The check stops at the first fault. */
+  readonly matches: number;
+  readonly fault: EngineFault | null;
+}
+
+type Trial = Pick<EngineFault, "seed" | "loadouts" | "levels">;
+
+class Fault extends Error {
+  readonly code: EngineFault["code"];
+
+  constructor(code: EngineFault["code"], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const CAUSES = "Look for Math.random, the clock, or a variable that outlives a match.";
+
+export function checkEngine(engine: BattleEngine, options: ConformanceOptions = {}): Conformance {
+  const first = BigInt(readSeed(options.seed ?? 1));
+  const matches = validate(z.int().min(1).max(1e6), options.matches ?? 30, { path: ["matches"] });
+  const about = { engine: engine.name, version: engine.version };
+  const watched = watchedCopy(engine);
+  for (let i = 0; i < matches; i++) {
+    const trial = drawTrial(engine, String(BigInt.asUintN(64, first + BigInt(i))));
+    try {
+      if (watched) playLogged(watched, trial);
+      compareRuns(engine, trial);
+    } catch (error) {
+      const code = error instanceof Fault ? error.code : "throws";
+      const message = `${error instanceof Fault ? "" : "The engine failed: "}${messageOf(error)}`;
+      return { ...about, pass: false, matches: i + 1, fault: { code, message, ...trial } };
+    }
+  }
+  return { ...about, pass: true, matches, fault: null };
+}
+
+function drawTrial({ parts, loadouts, bots }: BattleEngine, seed: string): Trial {
+  const dice = SplitMix64.stream(seed, "conformance");
+  const loadout = (): readonly string[] =>
+    typeof loadouts === "number"
+      ? dice.shuffle(parts.map(({ id }) => id)).slice(0, loadouts)
+      : loadouts[dice.bound(loadouts.length)];
+  const level = (): number => 1 + dice.bound(bots.length);
+  return { seed, loadouts: [loadout(), loadout()], levels: [level(), level()] };
+}
+
+/** Also tells apart what JSON would lose, since a state may be changed inside a Map or a Set. */
+function imageOf(value: unknown): string {
+  return JSON.stringify(value, (_, each) => {
+    if (each instanceof Map || each instanceof Set) return [...each];
+    return typeof each === "bigint" ? `${each}n` : each;
+  });
+}
+
+function unchanged<Result>(what: string, inputs: unknown, work: () => Result): Result {
+  const before = imageOf(inputs);
+  const result = work();
+  if (imageOf(inputs) === before) return result;
+  throw new Fault(
+    "changes-input",
+    `${what} changed what it was given. Copy a value before you change it.`,
+  );
+}
+
+function setupOf(engine: BattleEngine, { seed, loadouts, levels }: Trial): MatchSetup {
+  const snapshots = [engine.snapshotOf(loadouts[0]), engine.snapshotOf(loadouts[1])] as const;
+  return { seed: BigInt(seed), snapshots, players: [{ bot: false }, botPlayer(levels[1])] };
+}
+
+function playLogged(
+  engine: BattleEngine,
+  trial: Trial,
+): { outcome: Outcome; hash: string; list: readonly unknown[] } {
+  const setup = setupOf(engine, trial);
+  return unchanged("The match", setup, () => {
+    const match = engine.start(setup);
+    const moves: unknown[] = [];
+    const outcome = stepBots(match, trial.levels, ([move]) => moves.push(move));
+    return { outcome, hash: engine.logHash(match.log()), list: match.list?.() ?? moves };
+  });
+}
+
+function compareRuns(engine: BattleEngine, trial: Trial): void {
+  const first = playLogged(engine, trial);
+  // Another match comes between the two, to show up whatever one match leaves for the next.
+  playLogged(engine, drawTrial(engine, String(BigInt(trial.seed) ^ (1n << 63n))));
+  const second = playLogged(engine, trial);
+  if (imageOf(first) !== imageOf(second)) {
+    throw new Fault("not-deterministic", `The same seed gave two different matches. ${CAUSES}`);
+  }
+
+  const setup = setupOf(engine, trial);
+  const { winner } = unchanged("playBots", setup, () => engine.playBots(setup, trial.levels));
+  if (winner !== first.outcome.winner) {
+    throw new Fault(
+      "not-deterministic",
+      `playBots gave another winner than the match played step by step. ${CAUSES}`,
+    );
+  }
+
+  // As a server gets it.
+  const sent = engine.checkList(JSON.parse(JSON.stringify(first.list)));
+  if (!sent.ok)
+    throw new Fault(
+      "replay-differs",
+      `Slot 0's moves cannot be submitted: ${sent.problems[0].message}`,
+    );
+  const replayed = unchanged("replay", [setup, sent], () =>
+    engine.replay(setup, trial.levels[1], sent.data),
+  );
+  if (
+    "ok" in replayed &&
+    replayed.ok.winner === winner &&
+    engine.logHash(replayed.ok.log) === first.hash
+  )
+    return;
+  const advice =
+    "Moves must survive JSON, and each slot's bot needs draws of its own, apart from the match's.";
+  throw new Fault(
+    "replay-differs",
+    `Slot 0's moves replay to another match, so honest players would fail. ${advice}`,
+  );
+}
+
+/** The same rules, checked at every call, the bots' trial moves included. Null if they are no rules of a turn. */
+function watchedCopy(engine: BattleEngine): BattleEngine | null {
+  const definition = engine.definition as EngineDefinition<unknown, unknown, unknown> | undefined;
+  if (!definition || "startMatch" in definition) return null;
+  const watched: Record<string, unknown> = { ...definition };
+  for (const name of ["start", "legalMoves", "play", "outcome", "score", "guess"] as const) {
+    const call = definition[name] as ((...args: unknown[]) => unknown) | undefined;
+    if (call) watched[name] = watch(name, call.bind(definition));
+  }
+  return loadEngine(watched as unknown as TurnRules<unknown, unknown, unknown>);
+}
+
+/** Calls a function twice, on the same draws. */
+function watch(
+  name: string,
+  call: (...args: unknown[]) => unknown,
+): (...args: unknown[]) => unknown {
+  return (...args) => {
+    const draws: number[] = [];
+    const withRandom = (wrap: (random: Random) => Random): unknown[] =>
+      args.map((arg) => (typeof arg === "function" ? wrap(arg as Random) : arg));
+    const recording = withRandom((random) => (n) => draws[draws.push(random(n)) - 1]);
+    const result = unchanged(name, args, () => call(...recording));
+    const image = imageOf(result);
+    if (imageOf(call(...withRandom(() => () => draws.shift() ?? 0))) === image) return result;
+    throw new Fault(
+      "not-deterministic",
+      `${name} gave two results for the same arguments and draws. ${CAUSES}`,
+    );
+  };
+}
