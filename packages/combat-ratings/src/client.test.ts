@@ -72,6 +72,13 @@ test.each([
   },
 );
 
+test("a screen that changes what it is shown changes no match", () => {
+  const ticket = drawTicket(brawlEngine, brawlRequest("ada"), host);
+  const client = startClient(brawlEngine, ticket);
+  client.view().sides[1].team[0].hp = 1;
+  expect(verifyMatch(brawlEngine, ticket, playedOut(client), 0).record.status).toBe("verified");
+});
+
 test("a saved client of version 1 resumes, and verifies", () => {
   const saved = fixture("formats/saved-client-v1.json");
   const client = resumeClient(starter, saved);

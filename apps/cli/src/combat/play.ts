@@ -1,6 +1,6 @@
 import { type BattleEngine, builtInEngine, type Game } from "@tickwork/combat-bots";
 import { isEngine } from "@tickwork/combat-bots/internal";
-import type { Engine } from "@tickwork/combat-engines";
+import type { Engine, Outcome } from "@tickwork/combat-engines";
 import {
   type AnySubmission,
   type Client,
@@ -12,7 +12,7 @@ import { usageError } from "../shell/errors.ts";
 import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
-import { type Line, renderLine, shellWord } from "../shell/text.ts";
+import { count, type Line, renderLine, shellWord } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";
 import { passageLines } from "./account.ts";
 import { accountSoFar, duelPrompt } from "./duel-prompt.ts";
@@ -21,7 +21,7 @@ import { readGame } from "./game.ts";
 import { EXAMPLE_CATALOG } from "./options.ts";
 import { clientFor, readSave } from "./progress-file.ts";
 import { addRequestOptions, type RequestOptions, requestOf } from "./request.ts";
-import { noteExpired, ticketLines, timeOf } from "./settlement.ts";
+import { namesOf, noteExpired, ticketLines, timeOf } from "./settlement.ts";
 import { withStore } from "./store.ts";
 import { presentAnswer } from "./submit.ts";
 
@@ -175,6 +175,14 @@ async function playOut(
   const submission = client.submission();
   if (out !== undefined) writeWhole(out, [saveText(submission)]);
   if (auto && catalog) show(["", ...accountSoFar(catalog, client).flatMap(passageLines)]);
+  if (!catalog) {
+    const { winner, reason } = client.outcome() as Outcome;
+    const result = winner === "draw" ? "A draw" : `${namesOf(ticket)[winner]} wins`;
+    show([
+      "",
+      `${result} after ${count(client.steps(), engine.nouns.step)}${reason ? `: ${reason}` : ""}.`,
+    ]);
+  }
   show([""]);
   return submission;
 }

@@ -52,10 +52,10 @@ export function checkEngine(engine: BattleEngine, options: ConformanceOptions = 
   const first = BigInt(readSeed(options.seed ?? 1));
   const matches = validate(z.int().min(1).max(1e6), options.matches ?? 30, { path: ["matches"] });
   const about = { engine: engine.name, version: engine.version };
-  const watched = watchedCopy(engine);
   for (let i = 0; i < matches; i++) {
     const trial = drawTrial(engine, String(BigInt.asUintN(64, first + BigInt(i))));
     try {
+      const watched = watchedCopy(engine);
       if (watched) playLogged(watched, trial);
       compareRuns(engine, trial);
     } catch (error) {
@@ -155,7 +155,7 @@ function compareRuns(engine: BattleEngine, trial: Trial): void {
   );
 }
 
-/** The same rules, checked at every call, the bots' trial moves included. Null if they are no rules of a turn. */
+/** The same rules, checked call by call, the bots' trial moves included. Null if they are no rules of a turn. */
 function watchedCopy(engine: BattleEngine): BattleEngine | null {
   const definition = engine.definition as EngineDefinition<unknown, unknown, unknown> | undefined;
   if (!definition || "startMatch" in definition) return null;
@@ -167,12 +167,17 @@ function watchedCopy(engine: BattleEngine): BattleEngine | null {
   return loadEngine(watched as unknown as TurnRules<unknown, unknown, unknown>);
 }
 
+/** A deep search makes so many calls that, past this many in a match, only a sample is watched. */
+const WATCHED_CALLS = 3000;
+
 /** Calls a function twice, on the same draws. */
 function watch(
   name: string,
   call: (...args: unknown[]) => unknown,
 ): (...args: unknown[]) => unknown {
+  let calls = 0;
   return (...args) => {
+    if (++calls > WATCHED_CALLS && calls % 31 !== 0) return call(...args);
     const draws: number[] = [];
     const withRandom = (wrap: (random: Random) => Random): unknown[] =>
       args.map((arg) => (typeof arg === "function" ? wrap(arg as Random) : arg));

@@ -36,9 +36,10 @@ export function turnMatch(
 
   return {
     outcome,
-    legalMoves,
+    // Copies, so that a screen which sorts or marks them cannot put the match out of step.
+    legalMoves: (slot) => structuredClone(legalMoves(slot)),
     // A fresh stream each time, so that looking at the match never changes it.
-    view: (slot) => (rules.guess ? rules.guess(state, slot, stream("view")) : state),
+    view: (slot) => structuredClone(rules.guess ? rules.guess(state, slot, stream("view")) : state),
     botMove: (slot, level) => chooseMove(rules, bots[level - 1], state, slot, botDraws[slot]),
     play(asked) {
       const moves = [own(0, asked[0]), own(1, asked[1])] as const;
