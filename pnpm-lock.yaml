@@ -543,6 +543,10 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@e965/xlsx':
+        specifier: 0.20.3
+        version: 0.20.3
 
   packages/loop-state:
     dependencies:

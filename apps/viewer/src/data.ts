@@ -1,7 +1,7 @@
 // What the CLI puts into each page.
 import type { EngineSummary } from "@tickwork/combat-bots";
 import type { Difference, Log } from "@tickwork/combat-engines";
-import type { Audit, Budget, GoalOptions, Plan } from "@tickwork/gacha-pity";
+import type { Budget, GoalOptions, LogAudit, Plan } from "@tickwork/gacha-pity";
 import type {
   Diff,
   Estimate,
@@ -100,13 +100,7 @@ export interface AuditData {
   readonly kind: "audit";
   readonly name: string;
   readonly file: string;
-  readonly audit: Omit<Audit, "impossible"> & {
-    readonly impossible: readonly {
-      readonly line: number;
-      readonly player: string;
-      readonly message: string;
-    }[];
-  };
+  readonly audit: LogAudit;
 }
 
 export interface BattleData {

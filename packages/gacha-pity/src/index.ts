@@ -1,6 +1,11 @@
 export { type Audit, type AuditOptions, Auditor } from "./audit/auditor.ts";
 export type { Verdict } from "./audit/checks.ts";
+export type { LogFile } from "./audit/files.ts";
+export { auditLogs, type LogAudit, type LogAuditOptions } from "./audit/judge.ts";
+export type { Luck } from "./audit/luck.ts";
 export { type LoggedPull, type LogSummary, PullLog } from "./audit/pull-log.ts";
+export type { Shelf } from "./audit/sorter.ts";
+export type { Standing } from "./audit/standing.ts";
 export type { Banner } from "./banner/banner.ts";
 export { loadBanner } from "./banner/load.ts";
 export { bannerSchema } from "./banner/schema.ts";

@@ -14,6 +14,8 @@ export const LIMITS = {
   states: 1_000_000,
   /** Multiplications of an exact answer: some seconds' worth. */
   work: 4e9,
+  /** Of one player, for an audit to work out their luck. */
+  luckPulls: 20_000,
   runs: 100_000_000,
 } as const;
 

@@ -1,39 +1,40 @@
 import { basename } from "node:path";
-import { ProblemError } from "@tickwork/documents";
-import {
-  type Audit,
-  Auditor,
-  type Banner,
-  type LogSummary,
-  PullLog,
-  type Verdict,
-} from "@tickwork/gacha-pity";
+import { auditLogs } from "@tickwork/gacha-pity";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { isProblemError, warn } from "../shell/errors.ts";
+import { warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { CSV_OUTPUT, decimal, example } from "../shell/options.ts";
+import { CSV_OUTPUT, decimal, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
-import { streamSheet } from "../shell/sheets.ts";
-import { type Cell, count, type Line, number, table } from "../shell/text.ts";
+import type { Cell } from "../shell/text.ts";
+import { auditLines, standingRows } from "./audit-view.ts";
+import { logFiles, withShelves } from "./logs.ts";
 import { addBannerOptions, type BannerOptions, readBanner, SINGLES } from "./options.ts";
-import { Spool } from "./spool.ts";
 
 interface Options extends BannerOptions {
+  readonly pool?: string[];
   readonly column?: Record<string, string>;
   readonly order?: "oldest" | "newest";
   readonly fromStart?: boolean;
   readonly falseAlarm?: number;
+  readonly perPlayer?: boolean;
 }
-
-const IMPOSSIBLE_SHOWN = 20;
 
 export function defineAudit(gacha: Command): void {
   addBannerOptions(gacha.command("audit"))
-    .description("hold a log of real pulls to a banner's rules and rates")
+    .description("hold real pulls to a banner's rules and rates, and say how lucky each player was")
     .argument("<banner>", "the banner file")
-    .argument("<log>", "a CSV file with one pull a row")
-    .option("--column <role=heading>", "name a column, such as tier=Stars; may be repeated", column)
+    .argument("<logs...>", "exported histories as CSV, .xlsx or JSON, or folders of them")
+    .option(
+      "--pool <id>",
+      "the pity pool to read; repeat it for several that share their pity",
+      repeated,
+    )
+    .option(
+      "--column <role=heading>",
+      "name a column, as in tier=Stars, or none, as in id=; may be repeated",
+      column,
+    )
     .addOption(
       new Option(
         "--order <first>",
@@ -47,135 +48,55 @@ export function defineAudit(gacha: Command): void {
       "the most that an honest log may risk failing (default: 1%)",
       (text) => (text.endsWith("%") ? decimal(text.slice(0, -1)) / 100 : decimal(text)),
     )
+    .option(
+      "--per-player",
+      "list every player's luck and pity; with --csv, in place of impossible pulls",
+    )
     .addOption(CSV_OUTPUT)
     .addOption(HTML)
     .addHelpText(
       "after",
-      example("gacha audit examples/gacha/character.yaml examples/gacha/pulls.csv"),
+      example(
+        "gacha audit examples/gacha/character.yaml examples/gacha/pulls.csv",
+        "gacha audit examples/gacha/character.yaml examples/gacha/wishes.json --pool 301",
+      ),
     )
     .action(audit);
 }
 
 function column(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, role, heading] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  const [, role, heading] = /^([^=]+)=(.*)$/.exec(text) ?? [];
   if (!role) throw new InvalidArgumentError("Expected a role and a heading, such as tier=Stars.");
   return { ...earlier, [role]: heading };
 }
 
-async function audit(bannerFile: string, file: string, options: Options): Promise<void> {
+function audit(bannerFile: string, logs: string[], options: Options): void {
   const { banner } = readBanner(bannerFile, options);
-  const log = new PullLog(banner, { columns: options.column, order: options.order });
-  const spool = new Spool();
-  try {
-    streamSheet(file, (row) => {
-      const pull = log.read(row);
-      if (pull) spool.add(pull);
-    });
-    const summary = log.end();
-    show(banner, summary, judge(banner, spool, summary, file, options), file, options);
-  } catch (error) {
-    throw isProblemError(error)
-      ? new ProblemError(error.problems.map((each) => ({ file, ...each })))
-      : error;
-  } finally {
-    spool.close();
-  }
-}
-
-function judge(
-  banner: Banner,
-  spool: Spool,
-  { order, details, columns }: LogSummary,
-  file: string,
-  options: Options,
-): Audit {
-  const run = (backwards: boolean): Audit => {
-    const auditor = new Auditor(banner, { ...options, details });
-    spool.forEach(backwards, (pull) => auditor.add(pull));
-    return auditor.report();
-  };
-  const result = run(order === "newest");
-  const doubts = [
-    columns.player === undefined &&
-      "No column names the player, so all pulls count as one player's. See --column.",
-    order === undefined &&
-      `No pull number or date shows the order, so it counts as oldest first.${!result.passed && run(true).passed ? " The log passes with --order newest." : " See --order."}`,
-  ].filter((doubt) => doubt !== false);
-  warn(
-    doubts.map((message) => ({ code: "log-assumed", message, file })),
-    options,
+  const files = logFiles(logs, options);
+  const result = withShelves((shelves) =>
+    auditLogs(banner, files, { ...options, columns: options.column, pools: options.pool, shelves }),
   );
-  return result;
-}
-
-function show(
-  banner: Banner,
-  log: LogSummary,
-  result: Audit,
-  file: string,
-  options: Options,
-): void {
-  const { passed, pulls, players, falseAlarm, rules, impossibleCount } = result;
-  const impossible = result.impossible.map((each) => ({
-    ...each,
-    player: log.players[each.player],
-  }));
-  const order = log.order ?? "oldest";
-  const untested = rules.filter(({ outcome }) => outcome === "untested").length;
-  if (!passed) failCheck();
+  warn(result.warnings, options);
+  if (!result.passed) failCheck();
   writePage(options, "gacha", () => ({
     kind: "audit",
     name: banner.name,
-    file: basename(file),
-    audit: { ...result, impossible },
+    file: logs.length > 3 ? `${logs.length} files` : logs.map((log) => basename(log)).join(", "),
+    audit: result,
   }));
+  const faultRows = (): Cell[][] => [
+    ["line", "player", "rule", "message", "file"],
+    ...result.impossible.map(({ line, player, rule, message, file }) => [
+      line,
+      player,
+      rule,
+      message,
+      file ?? null,
+    ]),
+  ];
   present(options, {
-    json: () => ({ ...result, impossible, order, columns: log.columns }),
-    csv: () => [
-      ["line", "player", "rule", "message"],
-      ...impossible.map(({ line, player, rule, message }) => [line, player, rule, message]),
-    ],
-    text: (): Line[] => [
-      `${banner.name}: ${count(pulls, "pull")} by ${count(players, "player")}, ${order} first.`,
-      `Columns: ${Object.entries(log.columns)
-        .map(([role, heading]) => `${role}=${heading}`)
-        .join(", ")}`,
-      "",
-      ...table(
-        ["tier", "rule", "trials", "hits", "expected", "p", "outcome"],
-        rules.map(verdictRow),
-        [0, 1, 6],
-      ),
-      ...(impossibleCount > 0 ? ["", `${count(impossibleCount, "impossible pull")}:`] : []),
-      ...impossible
-        .slice(0, IMPOSSIBLE_SHOWN)
-        .map(({ line, player, message }) => `${file}:${line}  ${player}  ${message}`),
-      ...(impossibleCount > IMPOSSIBLE_SHOWN ? ["--csv lists more."] : []),
-      "",
-      {
-        style: passed ? "green" : "red",
-        text: `${passed ? "No fault found" : "Failed"}${untested > 0 ? `, with ${count(untested, "rule")} untested` : ""}. An honest log fails at most ${number(100 * falseAlarm)}% of the time.`,
-      },
-    ],
+    json: () => result,
+    csv: options.perPlayer ? () => standingRows(result) : faultRows,
+    text: () => auditLines(banner.name, result, options.perPlayer === true),
   });
-}
-
-function verdictRow({
-  tier,
-  rule,
-  trials,
-  hits,
-  expected,
-  pValue,
-  outcome,
-  parts,
-  worst,
-}: Verdict): Cell[] {
-  const part = parts.length > 1 ? parts.find(({ of }) => of === worst) : undefined;
-  const where =
-    part &&
-    `${typeof part.of === "number" ? "on pull " : ""}${part.of}: ${count(part.hits, "hit")}, expected ${number(part.expected, 4)}`;
-  const counts = trials === 0 || rule === "items" ? [null, null] : [hits, number(expected, 5)];
-  const p = pValue === undefined ? null : pValue < 1e-6 ? "<0.000001" : number(pValue, 2);
-  return [tier, rule, trials, ...counts, p, where ? `${outcome} (${where})` : outcome];
 }

@@ -97,7 +97,7 @@ test("audit passes the example log, and says what it had to assume", async () =>
   );
   for (const [content, message] of [
     ["tier\n5\n6\n", /log.csv:3 {2}The banner has no tier "6"/],
-    [`tier\n${"6\n".repeat(99)}`, /log.csv:21 /],
+    [`tier\n${"6\n".repeat(99)}`, /^[^\n]*log.csv:2 [^\n]*\n$/],
     ['tier\n"5\n', /log.csv:\d+ {2}This is not CSV/],
     [Buffer.from("\ufefftier\n5\n", "utf16le"), /not UTF-8/],
   ]) {
@@ -107,6 +107,26 @@ test("audit passes the example log, and says what it had to assume", async () =>
       stderr: expect.stringMatching(message),
     });
   }
+});
+
+test("audit takes a folder as a player for each file, and gives their luck and pity", async () => {
+  const [header, ...rows] = readFileSync(at("pulls.csv"), "utf8").trim().split("\n");
+  const of = (uid) =>
+    [header, ...rows.filter((row) => row.startsWith(uid))]
+      .map((row) => row.slice(row.indexOf(",") + 1))
+      .join("\n");
+  const cwd = scratch({ "a.csv": of("1001"), "b.csv": of("1002"), ".DS_Store": "" });
+  const { code, stdout } = await tickwork(
+    ["gacha", "audit", CHARACTER, ".", "a.csv", "--per-player", "--csv", "--strict"],
+    { cwd },
+  );
+  expect([
+    code,
+    ...stdout
+      .trim()
+      .split("\n")
+      .map((row) => row.split(",").slice(0, 2).join()),
+  ]).toEqual([0, "player,pulls", "a.csv,200", "b.csv,200"]);
 });
 
 test("loop exact on a banner's graph agrees with gacha odds", async () => {

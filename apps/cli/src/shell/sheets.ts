@@ -1,7 +1,7 @@
-import { type Row, SHEET_LIMITS, type Sheet, splitSheetName } from "@tickwork/documents";
-import { CsvReader, readSheet } from "@tickwork/documents/sheets";
+import { SHEET_LIMITS, type Sheet, splitSheetName } from "@tickwork/documents";
+import { readSheet } from "@tickwork/documents/sheets";
 import { Option } from "commander";
-import { readBytes, readPieces } from "./files.ts";
+import { readBytes } from "./files.ts";
 
 export const DECIMAL_MARK = new Option(
   "--decimal-mark <mark>",
@@ -11,11 +11,4 @@ export const DECIMAL_MARK = new Option(
 /** The sheet that `levels.csv` or `balance.xlsx#Levels` names. */
 export function readSheetFile(reference: string): Sheet {
   return readSheet(reference, readBytes(splitSheetName(reference).file, SHEET_LIMITS.size));
-}
-
-/** Hands on the rows of a CSV file of any length. */
-export function streamSheet(file: string, take: (row: Row) => void): void {
-  const reader = new CsvReader(file, take);
-  for (const piece of readPieces(file)) reader.write(piece);
-  reader.end();
 }

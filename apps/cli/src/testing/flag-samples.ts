@@ -2,6 +2,9 @@
 //
 // A flag needs no entry if one of its command's `--help` examples shows it, or if it takes no value
 // or one of a list. Paths are as `tickwork examples` leaves them.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "./cli.ts";
 
 const CATALOG = "--catalog examples/combat/catalog.json";
 const WRITER = "--base-url {model} --model writer";
@@ -22,6 +25,7 @@ export const BASES = {
   "gacha odds": "gacha odds examples/gacha/character.yaml",
   "gacha sim": "gacha sim examples/gacha/character.yaml --runs 50",
   "story explore": "story explore examples/story/kite_fair --runs 2 --turns 5",
+  "combat gates": "combat gates gates.json",
   "combat match": `combat match ${CATALOG}`,
   "combat sweep": "combat sweep examples/combat/gates.json --vary mochi.hp=120",
   "combat issue": `combat issue ${CATALOG} --player {new}`,
@@ -68,7 +72,7 @@ export const SAMPLES = {
   "gacha --pulls-made": "3",
   "gacha --state": "pity.json",
   "gacha --wallet": "8000",
-  "gacha --check": "odds.md",
+  "gacha --check": "tickwork gacha disclose examples/gacha/step-up.yaml --check odds.md",
   "gacha --column": "tier=rarity",
   "gacha --false-alarm": "5%",
 
@@ -85,7 +89,7 @@ export const SAMPLES = {
 
   "circuit --ticks": "3",
   "circuit --resume": "tickwork circuit run examples/circuit/radio-door.yaml --resume door.json",
-  "circuit --catalog": "parts.json",
+  "circuit --catalog": "examples/circuit/radio-door.yaml",
 
   "combat --a": "mochi,pixel,diva",
   "combat --b": "mochi,pixel,diva",
@@ -94,6 +98,7 @@ export const SAMPLES = {
   "combat --trust": "500000",
   "combat --soul": "50",
   "combat --top": "3",
+  "combat gates --check": "tickwork combat gates gates.json --check",
   "combat guard --since": "HEAD",
   "combat --defender": "rival",
   "combat --payout": "5",
@@ -123,5 +128,13 @@ export const SAMPLES = {
   "qvm --to": "5",
 };
 
+const SMALL_GATES = {
+  ...JSON.parse(readFileSync(join(ROOT, "fixtures/combat/gates.json"), "utf8")),
+  report: "report.json",
+  matches_per_pair: 2,
+  teams: 4,
+  decks: 4,
+};
+
 /** Files that the samples name, beside the examples. */
-export const FILES = { "pity.json": { version: 1, pulls: 3 }, "parts.json": {} };
+export const FILES = { "pity.json": { version: 1, pulls: 3 }, "gates.json": SMALL_GATES };

@@ -18,8 +18,9 @@ function examplesOf(command) {
 /** The command line that runs a flag, or undefined if it needs a sample and has none. */
 function lineFor(name, option, examples) {
   const flag = option.long;
+  const own = SAMPLES[`${name} ${flag}`];
   const shown = examples.find((line) => line.split(" ").includes(flag));
-  if (shown) return shown;
+  if (shown && !own) return shown;
   const keys = [`${name} ${flag}`, `${name.split(" ")[0]} ${flag}`, flag, name];
   const given = keys
     .slice(0, option.required ? 4 : 1)
@@ -42,7 +43,8 @@ export async function commandsOf(group) {
       flag: `${name} ${option.long}`,
       line: lineFor(name, option, examples),
     }));
-    return { examples, flags };
+    // No line reads what the examples of the gates write, and they take long.
+    return { examples: name === "combat gates" ? [] : examples, flags };
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Verdict } from "@tickwork/gacha-pity";
+import type { LogAudit, Luck, Verdict } from "@tickwork/gacha-pity";
 import type { EChartsOption } from "echarts";
 import type { ReactNode } from "react";
 import type { AuditData } from "../data.ts";
@@ -7,6 +7,7 @@ import { count, number, percent } from "../ui/format.ts";
 import { Badge, Card, Page, Table } from "../ui/layout.tsx";
 
 const TONES = { passed: "good", failed: "bad", untested: "doubt" } as const;
+const VERDICTS = { passed: "No fault found", failed: "Failed", untested: "Untested" } as const;
 
 /** The rules that together cover every pull of a tier, by its number since the last hit. */
 const BY_PITY: readonly Verdict["rule"][] = ["rate", "ramp", "hard pity"];
@@ -54,8 +55,52 @@ function rowOf({ tier, rule, trials, hits, expected, pValue, outcome }: Verdict)
   ];
 }
 
+function Players({ audit: { standings } }: { audit: LogAudit }): ReactNode {
+  const cells = (luck: Luck | null): ReactNode[] => [
+    luck?.count ?? "",
+    luck?.expected == null ? "" : number(luck.expected, 3),
+    luck?.atMost == null ? "" : percent(Math.max(luck.atMost, Number.EPSILON), 4),
+  ];
+  const rows = standings.map(({ player, pulls, hits, copies, start, unknown }) => [
+    player,
+    pulls,
+    ...cells(hits),
+    ...cells(copies),
+    Object.entries(start)
+      .map(
+        ([key, value]) =>
+          `${key}: ${value}${unknown.some((each) => each === key) ? " (at least)" : ""}`,
+      )
+      .join(", "),
+  ]);
+  return (
+    <Card
+      title="Luck"
+      note="The chance of so few hits of the rarest tier, and of so few copies, in as many pulls from empty counters."
+    >
+      <Table
+        name="Luck"
+        header={[
+          "player",
+          "pulls",
+          "hits",
+          "mean hits",
+          "hits or fewer",
+          "copies",
+          "mean copies",
+          "copies or fewer",
+          "now",
+        ]}
+        rows={rows}
+        left={[0, 8]}
+      />
+    </Card>
+  );
+}
+
 export function AuditPage({ data: { name, file, audit } }: { data: AuditData }): ReactNode {
-  const { passed, pulls, players, falseAlarm, rules, impossible, impossibleCount } = audit;
+  const { verdict, warnings, pulls, players, falseAlarm, rules, impossible, impossibleCount } =
+    audit;
   const charts = [...new Set(rules.map(({ tier }) => tier))].map(
     (tier) => [tier, optionOf(rules, tier)] as const,
   );
@@ -68,7 +113,7 @@ export function AuditPage({ data: { name, file, audit } }: { data: AuditData }):
       <Card
         title="Verdict"
         note={`An honest log fails at most ${number(100 * falseAlarm)}% of the time.`}
-        tools={<Badge tone={passed ? "good" : "bad"}>{passed ? "No fault found" : "Failed"}</Badge>}
+        tools={<Badge tone={TONES[verdict]}>{VERDICTS[verdict]}</Badge>}
       >
         <Table
           name="Rules"
@@ -77,6 +122,17 @@ export function AuditPage({ data: { name, file, audit } }: { data: AuditData }):
           left={[0, 1, 6]}
         />
       </Card>
+      {warnings.length > 0 && (
+        <Card title="About the log">
+          <Table
+            name="About the log"
+            header={["file", "line", "note"]}
+            rows={warnings.map(({ file, line, message }) => [file ?? "", line ?? "", message])}
+            left={[0, 2]}
+          />
+        </Card>
+      )}
+      <Players audit={audit} />
       <div className="columns">
         {charts.map(
           ([tier, option]) =>
@@ -99,9 +155,14 @@ export function AuditPage({ data: { name, file, audit } }: { data: AuditData }):
         <Card title={count(impossibleCount, "impossible pull")}>
           <Table
             name="Impossible pulls"
-            header={["line", "player", "why"]}
-            rows={impossible.map(({ line, player, message }) => [line, player, message])}
-            left={[1, 2]}
+            header={["file", "line", "player", "why"]}
+            rows={impossible.map(({ file, line, player, message }) => [
+              file,
+              line,
+              player,
+              message,
+            ])}
+            left={[0, 2, 3]}
           />
         </Card>
       )}

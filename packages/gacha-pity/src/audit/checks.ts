@@ -25,6 +25,14 @@ export interface Verdict extends Observed {
   readonly worst?: number | string;
 }
 
+const TRIALS_MIN = 20;
+
+/** Whether there were trials enough that to pass them says something: 20, and a hit to be expected. */
+export function isEnough(parts: readonly Observed[]): boolean {
+  const total = (key: keyof Observed): number => parts.reduce((all, part) => all + part[key], 0);
+  return total("trials") >= TRIALS_MIN && total("expected") >= 1;
+}
+
 /** What a log has shown of one rule. A promise is a rule whose every trial must hit. */
 export class Check {
   impossible = 0;
@@ -44,13 +52,13 @@ export class Check {
     return this.partCount > 0;
   }
 
-  add(part: number | string, chance: number, isHit: boolean): void {
+  add(part: number | string, chance: number, isHit: boolean, times = 1): void {
     let tally = this.parts.get(part);
     if (!tally) {
       tally = new Tally();
       this.parts.set(part, tally);
     }
-    tally.add(chance, isHit);
+    tally.add(chance, isHit, times);
   }
 
   verdict(falseAlarm: number, rateChecks: number): Verdict {
@@ -63,11 +71,14 @@ export class Check {
     const { ratio, worst } = this.evidence();
     const pValue = this.isRate && trials > 0 ? Math.min(1, rateChecks / ratio) : undefined;
     const isOff = pValue !== undefined && pValue <= falseAlarm;
+    const isTested = this.isRate
+      ? isEnough([{ trials, hits: 0, expected: total("expected") }])
+      : trials > 0;
     const { tier, rule, impossible } = this;
     return {
       tier,
       rule,
-      outcome: isOff || impossible > 0 ? "failed" : trials > 0 ? "passed" : "untested",
+      outcome: isOff || impossible > 0 ? "failed" : isTested ? "passed" : "untested",
       trials,
       hits: total("hits"),
       expected: total("expected"),
@@ -89,9 +100,9 @@ export class Check {
 
 /** For each tier, a check of every rule that it has. */
 export function checksOf(banner: Banner): Map<RuleName, Check>[] {
-  return banner.tiers.map(({ id, items, featured, ramp, hardPity, missesMax }, tier) => {
+  return banner.tiers.map(({ id, items, featured, ramp, batchRamp, hardPity, missesMax }, tier) => {
     const hasRate = tier < banner.tiers.length - 1;
-    const flat = Math.min(missesMax + 1, (ramp[0]?.from ?? Infinity) - 1);
+    const flat = Math.min(missesMax + 1, batchRamp?.pulls ?? (ramp[0]?.from ?? Infinity) - 1);
     const rates: [RuleName, number | false][] = [
       ["rate", hasRate && flat],
       ["ramp", hasRate && missesMax + 1 - flat],

@@ -21,17 +21,17 @@ export class Tally {
   private last = { trials: 0 };
   private readonly cumulants = TILTS.map(() => 0);
 
-  add(chance: number, isHit: boolean): void {
+  add(chance: number, isHit: boolean, times: number): void {
     if (chance !== this.lastChance) {
       if (this.pending.size >= PENDING_MAX) this.settle();
       this.last = this.pending.get(chance) ?? { trials: 0 };
       this.lastChance = chance;
       this.pending.set(chance, this.last);
     }
-    this.last.trials++;
-    this.trials++;
-    this.expected += chance;
-    if (isHit) this.hits++;
+    this.last.trials += times;
+    this.trials += times;
+    this.expected += chance * times;
+    if (isHit) this.hits += times;
   }
 
   /** The log of each alternative's likelihood ratio. */

@@ -5,22 +5,67 @@ import { advance, type Counters, copyOf, freshCounters } from "../rules.ts";
 export class Player {
   /** Every standing that the guarantees could be in. Counts not yet known are the least possible. */
   candidates: Counters[];
-  readonly knowsMisses: boolean[];
-  knowsSinceCopy: boolean;
+  knowsMisses: boolean[];
+  knowsSinceCopy = true;
+  /** Whether the log has all of their pulls so far, and which of them were copies. */
+  isWhole = true;
+  knowsCopies = true;
+  /** The coming pulls whose chances are unknown, since part of their purchase or their box is. */
+  untested = 0;
+  pulls = 0;
+  hits = 0;
+  copies = 0;
+  /** `knowsMisses` as the purchase under way began. */
+  private knowsHeld: readonly boolean[] = [];
   private readonly banner: Banner;
 
   constructor(banner: Banner, fromStart: boolean) {
     this.banner = banner;
-    this.knowsMisses = banner.tiers.map(({ missesMax }) => fromStart || missesMax === 0);
-    this.knowsSinceCopy = fromStart || !(banner.ceiling ?? banner.softCeiling);
-    // A ceiling that comes once may have been used up before the log began.
-    this.candidates = [{ ...freshCounters(banner), hasCopy: !fromStart }];
-    if (!fromStart) for (const tier of banner.tiers.keys()) this.forgetGuarantees(tier);
+    this.knowsMisses = banner.tiers.map(() => true);
+    this.candidates = [freshCounters(banner)];
+    if (!fromStart) this.forget(0);
   }
 
-  advance(item: Item): void {
+  /** Takes every counter as unknown, with so many pulls of a purchase made. */
+  forget(offset: number): void {
     const { banner } = this;
+    this.isWhole = false;
+    this.knowsMisses = banner.tiers.map(({ missesMax }) => missesMax === 0);
+    this.knowsSinceCopy = !(banner.ceiling ?? banner.softCeiling);
+    // A ceiling that comes once may have been used up in the pulls that the log lacks.
+    this.candidates = [{ ...freshCounters(banner), hasCopy: true, offset }];
+    this.untested = canJoin(banner) ? offset && banner.steps[0].pulls - offset : Infinity;
+    if (canJoin(banner)) for (const tier of banner.tiers.keys()) this.forgetGuarantees(tier);
+  }
+
+  /** After a hit of this tier that may have been any of its items. */
+  forgetItem(tier: number): void {
+    const { banner } = this;
+    if (tier === 0) {
+      this.knowsCopies = false;
+      this.knowsSinceCopy = !(banner.ceiling ?? banner.softCeiling);
+      for (const at of this.candidates) Object.assign(at, { sinceCopy: 0, hasCopy: true });
+    }
+    this.isWhole = false;
+    const [{ offset, step }] = this.candidates;
+    if (banner.steps[step].floor?.featured && offset > 0)
+      this.untested = Math.max(this.untested, banner.steps[step].pulls - offset);
+    this.forgetGuarantees(tier);
+    this.merge();
+  }
+
+  /** Whether the misses that set the tier's rate on the next pull are known. */
+  knowsRate(tier: number): boolean {
+    const isHeld = this.banner.tiers[tier].batchRamp && this.candidates[0].offset > 0;
+    return (isHeld ? this.knowsHeld : this.knowsMisses)[tier];
+  }
+
+  /** `banner` is this player's, as it is for the way that the pull was bought. */
+  advance(banner: Banner, item: Item): void {
+    if (this.candidates[0].offset === 0 && banner.steps[0].changesRates)
+      this.knowsHeld = [...this.knowsMisses];
     for (const at of this.candidates) advance(banner, at, item);
+    this.untested = Math.max(0, this.untested - 1);
     this.knowsMisses[item.tier] = true;
     for (let tier = item.tier + 1; tier < banner.tiers.length; tier++)
       if (banner.tiers[tier].resetByHigher) this.knowsMisses[tier] = true;
@@ -57,10 +102,13 @@ export class Player {
   }
 }
 
-/** How many standings a player who joins mid-pity could be in. */
-export function standingsOf({ tiers }: Banner): number {
-  return tiers.reduce((count, { featured }) => {
+const STANDINGS_MAX = 256;
+
+/** Whether the log alone can show where a player stands who is joined midway. */
+export function canJoin({ tiers, box, steps }: Banner): boolean {
+  const standings = tiers.reduce((count, { featured }) => {
     const { guarantee = 0, lossStreak, fatePoints = 0 } = featured ?? {};
     return count * (guarantee + 1) * ((lossStreak?.winAt ?? 0) + 1) * (fatePoints + 1);
   }, 1);
+  return !box && steps.length === 1 && standings <= STANDINGS_MAX;
 }

@@ -1,26 +1,55 @@
-import {
-  didYouMean,
-  foldName,
-  type Problem,
-  ProblemError,
-  quote,
-  type Row,
-} from "@tickwork/documents";
-import type { Banner, Item } from "../banner/banner.ts";
-import { type Columns, columnsOf, ROLES, type Role, requireRoles } from "./columns.ts";
-import { type Order, OrderFinder } from "./order.ts";
+import { numberReader, type Problem, ProblemError, quote, type Row } from "@tickwork/documents";
+import type { Banner } from "../banner/banner.ts";
+import { type Moment, readMoment } from "../moment.ts";
+import { Calendar } from "./calendar.ts";
+import { type Header, headerOf, type Named, ROLES, requireRoles } from "./columns.ts";
+import { keyOf, looksRounded, restoreId } from "./ids.ts";
+import type { Layout, Role } from "./layouts.ts";
+import { type Order, OrderFinder, type Ordering } from "./order.ts";
+import { Pools } from "./pools.ts";
+import { type Detail, NO_TIER, type Result, ResultReader } from "./results.ts";
+import { listOf, own } from "./words.ts";
 
-/** How much a row tells of a hit. */
-export const DETAIL = { tier: 0, featured: 1, item: 2 } as const;
-export type Detail = (typeof DETAIL)[keyof typeof DETAIL];
+/** A CSV file, a sheet, or a list in a JSON file. */
+export interface Source {
+  readonly file?: string;
+  /** Whose pulls they are, and of which pool, where no column says. */
+  readonly player?: string;
+  readonly pool?: string;
+  /** UIGF's key for the game. */
+  readonly game?: string;
+}
 
-/** Three whole numbers, so that a long log can wait on disk to be read backwards. */
 export interface LoggedPull {
   readonly line: number;
   /** A place in the log's `players`. */
   readonly player: number;
   /** A place in the banner's items. */
   readonly item: number;
+}
+
+/** A pull with all that can put it in order. What the row lacks is NaN. */
+export interface ReadPull extends LoggedPull {
+  /** Places in the log's `sources` and `results`. */
+  readonly source: number;
+  readonly result: number;
+  readonly moment: Moment;
+  readonly id: readonly [high: number, low: number];
+  readonly sequence: number;
+}
+
+export interface ReadSource extends Ordering {
+  readonly file?: string;
+  readonly layout?: Layout;
+  readonly hasIds: boolean;
+}
+
+export interface LogOptions {
+  /** The heading of each role that the log calls something unusual. An empty one leaves the role out. */
+  readonly columns?: Readonly<Record<string, string>>;
+  readonly order?: Order;
+  /** The pool to read, or several that share their pity. Default: the banner's. */
+  readonly pools?: readonly string[];
 }
 
 export interface LogSummary {
@@ -31,149 +60,334 @@ export interface LogSummary {
   readonly details: readonly Detail[];
   /** Undefined if the log does not show it. */
   readonly order?: Order;
+  readonly pools: readonly string[];
+  readonly sources: readonly ReadSource[];
+  /** Each with the pulls that one row of it stands for. */
+  readonly results: readonly (Result & { readonly count: number })[];
+  /** Of every pool. */
+  readonly rows: number;
+  /** What was assumed, or left out. */
+  readonly notes: readonly Problem[];
 }
 
 const TITLE_ROWS_MAX = 50;
 const PROBLEMS_MAX = 20;
-const SPELLINGS_MAX = 10_000;
-const DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven"];
-const FLAGS = new Map([
-  ...["true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero"].map(
-    (word) => [word, true] as const,
-  ),
-  ...["false", "no", "n", "0", "", "falsch", "faux", "falso"].map((word) => [word, false] as const),
-]);
+/** Past this many ways to write a result, a log's own names are not kept for messages. */
+const SPELLINGS_MAX = 100_000;
+const NO_ID = [Number.NaN, Number.NaN] as const;
 
-/** `five`, `5`, `5★`, `5-star` and `★★★★★` are one name. */
-function foldTier(name: string): string {
-  const folded = foldName(name);
-  const bare = folded.replace(/[★☆*]|stars?$|\.0+$/g, "");
-  if (bare === "" && /^[★☆*]+$/.test(folded)) return String(folded.length);
-  return DIGITS.includes(bare) ? String(DIGITS.indexOf(bare)) : bare;
+/** The source that is being read. */
+class Reading {
+  header?: Header;
+  readonly source: Source;
+  readonly finder = new OrderFinder();
+  readonly titles: string[] = [];
+  rows = 0;
+  /** The first line that lacks each, and whether any line has it. */
+  readonly blanks: { player?: number; pool?: number } = {};
+  readonly filled = { player: false, pool: false, id: false };
+  lacksId = false;
+  areIdsRounded = true;
+
+  constructor(source: Source) {
+    this.source = source;
+  }
 }
 
-/** Reads the rows of an exported pull log, one at a time. */
+/** Reads the rows of exported pull logs, one at a time. */
 export class PullLog {
-  private readonly banner: Banner;
-  private readonly named: Partial<Record<Role, string>>;
-  private readonly given?: Order;
-  private header?: { readonly cells: readonly string[]; readonly columns: Columns };
-  private titleRows = 0;
-  private readonly players = new Map<string, number>();
-  private readonly details: Detail[];
-  private readonly finder = new OrderFinder();
+  readonly reader: ResultReader;
+  private readonly calendar: Calendar;
+  private readonly options: LogOptions;
+  private readonly named: Named;
+  private readonly pools: Pools;
+  private reading?: Reading;
+  private readonly sources: ReadSource[] = [];
+  private readonly columns: LogSummary["columns"] = {};
+  /** Each player's place, by name and by each spelling of it. */
+  private readonly places = new Map<string, number>();
+  private readonly players: string[] = [];
+  private readonly results: LogSummary["results"][number][] = [];
+  /** The result, or the fault, for each way that the log has written one. */
+  private readonly spellings = new Map<string, number | string>();
   private readonly problems: Problem[] = [];
-  /** The item, or the fault, for each way that the log has written a result. */
-  private readonly spellings = new Map<string, Item | string>();
+  private readonly notes: Problem[] = [];
+  private last = { cell: "", moment: readMoment("") };
+  private rows = 0;
+  private hasPlayers = false;
 
-  constructor(banner: Banner, options: { columns?: Record<string, string>; order?: Order } = {}) {
+  constructor(banner: Banner, options: LogOptions = {}) {
     requireRoles(options.columns ?? {});
-    this.banner = banner;
+    this.calendar = new Calendar(banner.periods);
+    this.options = options;
     this.named = options.columns ?? {};
-    this.given = options.order;
-    this.details = banner.tiers.map(() => DETAIL.item);
+    this.pools = new Pools(options.pools ?? banner.pools);
+    this.reader = new ResultReader(banner);
   }
 
-  /** The pull in a row, unless it is the header, lies above it, or has a fault for `end` to report. */
-  read({ line, cells }: Row): LoggedPull | undefined {
-    if (!this.header) {
-      const columns = columnsOf(cells, this.named);
-      if (columns) this.header = { cells, columns };
-      else if (++this.titleRows > TITLE_ROWS_MAX) throw this.noHeader();
-      return undefined;
-    }
-    const { columns } = this.header;
-    const cell = (role: Role): string => {
-      const column = columns[role];
-      return column === undefined ? "" : (cells[column] ?? "");
-    };
-    const spelling = `${cell("tier")}\n${cell("item")}\n${cell("featured")}`;
-    const item =
-      this.spellings.get(spelling) ?? this.itemOf(cell("tier"), cell("item"), cell("featured"));
-    if (this.spellings.size < SPELLINGS_MAX) this.spellings.set(spelling, item);
-    const name = cell("player").normalize("NFKC");
-    const lacksPlayer = name === "" && columns.player !== undefined;
-    if (typeof item === "string" || lacksPlayer) {
-      // Exports that were joined end to end repeat their header.
-      if (cells.join() === this.header.cells.join()) return undefined;
-      this.problems.push({
-        code: "bad-row",
-        line,
-        message: typeof item === "string" ? item : "The player is missing.",
-      });
-      if (this.problems.length === PROBLEMS_MAX) throw new ProblemError(this.problems);
-      return undefined;
-    }
-    const player = this.players.get(name) ?? this.players.size;
-    if (player === this.players.size) this.players.set(name, player);
-    if (!this.given)
-      this.finder.add(player, line, cell("sequence"), `${cell("date")} ${cell("time")}`.trim());
-    return { line, player, item: item.index };
+  /** Starts the next source, which has a header of its own. */
+  open(source: Source): void {
+    this.close();
+    this.reading = new Reading(source);
   }
 
-  /** What the whole log showed. Throws for its faulty rows, and for rows out of order. */
-  end(): LogSummary {
-    if (!this.header) throw this.noHeader();
-    if (this.problems.length > 0) throw new ProblemError(this.problems);
-    if (this.players.size === 0)
-      throw new ProblemError({ code: "empty", message: "The log holds no pulls." });
-    const { cells, columns } = this.header;
-    const read = ROLES.flatMap((role) =>
-      columns[role] === undefined ? [] : [[role, cells[columns[role]]]],
+  /** The pull in a row, unless it is no pull, is of another pool, or has a fault for `end` to report. */
+  read(row: Row): ReadPull | undefined {
+    this.reading ??= new Reading({});
+    const { reading } = this;
+    const { line, cells } = row;
+    const header = reading.rows === 0 ? this.headerAt(reading, cells) : reading.header;
+    // Exports that were joined end to end repeat their header.
+    if (!header || (cells[0] === header.cells[0] && cells.join() === header.cells.join()))
+      return undefined;
+    const { columns } = header;
+    const cell = (column: number | undefined): string =>
+      column === undefined ? "" : (cells[column] ?? "");
+    reading.rows++;
+    this.rows++;
+    if (!this.isPicked(reading, header, row)) return undefined;
+
+    const [date, time] = [cell(columns.date), cell(columns.time)];
+    const when =
+      date === "" || time === "" || date.includes(":") ? date || time : `${date} ${time}`;
+    if (when !== this.last.cell) this.last = { cell: when, moment: readMoment(when) };
+    const { moment } = this.last;
+    const player = this.playerOf(
+      reading,
+      cell(columns.player),
+      row.numbers?.[columns.player ?? -1],
+      line,
     );
+    if (player === undefined) return undefined;
+    const result = this.resultOf(reading, header, cell, moment);
+    if (typeof result === "string") return this.refuse("bad-row", result, line);
+    const number = cell(columns.sequence);
+    const sequence =
+      number === ""
+        ? Number.NaN
+        : /\D/.test(number)
+          ? (wholeNumberOf(number) ?? Number.NaN)
+          : +number;
+    reading.finder.add(player, line, sequence, moment);
+    const id =
+      columns.id === undefined ? NO_ID : idOf(reading, cell(columns.id), row.numbers?.[columns.id]);
+    const { index: item } = this.results[result].item;
+    return { line, player, item, source: this.sources.length, result, moment, id, sequence };
+  }
+
+  /** The header, if this row lies under it. A title can look like one, so a fuller one replaces it. */
+  private headerAt(reading: Reading, cells: readonly string[]): Header | undefined {
+    const found = headerOf(cells, this.named);
+    const size = (header?: Header): number => Object.keys(header?.columns ?? {}).length;
+    if (size(found) > size(reading.header)) {
+      reading.header = found;
+      return undefined;
+    }
+    if (!reading.header && reading.titles.push(cells.join("\n")) > TITLE_ROWS_MAX)
+      throw this.noHeader(reading);
+    return reading.header;
+  }
+
+  private isPicked(reading: Reading, { columns, layout }: Header, { line, cells }: Row): boolean {
+    const { source } = reading;
+    const isByBanner = this.options.pools !== undefined && source.pool === undefined;
+    const column = columns.pool ?? (isByBanner ? columns.banner : undefined);
+    const name = (column !== undefined && cells[column]) || source.pool;
+    if (name === undefined) {
+      reading.blanks.pool ??= line;
+      return true;
+    }
+    reading.filled.pool = true;
+    return this.pools.take(name, source.game ?? "", layout !== undefined);
+  }
+
+  private resultOf(
+    { source }: Reading,
+    header: Header,
+    cell: (column: number | undefined) => string,
+    moment: Moment,
+  ): number | string {
+    const { columns } = header;
+    const [tier, name, banner, count] = [
+      cell(columns.tier),
+      cell(columns.item),
+      cell(columns.banner),
+      cell(columns.count),
+    ];
+    const flag = columns.featured === undefined ? undefined : cell(columns.featured);
+    const { game = "" } = source;
+    const periods = this.calendar.keyAt(moment);
+    const spelling = `${tier}\n${name}\n${flag}\n${banner}\n${count}\n${game}\n${periods}`;
+    const known = this.spellings.get(spelling);
+    if (known !== undefined) return known;
+
+    const result = this.reader.read({
+      tier: own(tier),
+      name: own(name),
+      flag,
+      banner: own(banner),
+      game,
+      periods: this.calendar.periodsOf(periods, banner),
+    });
+    const pulls = count === "" ? 1 : wholeNumberOf(count);
+    let place: number | string;
+    if (typeof result === "string") {
+      place =
+        result === NO_TIER && columns.tier === undefined
+          ? `No column of tiers was found among ${listOf(header.cells)}, and the banner does not list every item. Name it with --column tier=HEADING.`
+          : result;
+    } else if (pulls === undefined) {
+      place = `Expected a whole number under ${quote(header.cells[columns.count ?? 0])}, not ${quote(count)}.`;
+    } else if (this.results.length < SPELLINGS_MAX) {
+      place = this.results.push({ ...result, count: pulls }) - 1;
+    } else {
+      const { item, isNoneOf } = result;
+      const plain = `\0${item.index} ${pulls} ${Boolean(isNoneOf)}`;
+      place =
+        this.spellings.get(plain) ??
+        this.results.push({ ...result, name: item.id, count: pulls }) - 1;
+      this.spellings.set(plain, place);
+    }
+    if (this.spellings.size < 2 * SPELLINGS_MAX) this.spellings.set(own(spelling), place);
+    return place;
+  }
+
+  private playerOf(
+    reading: Reading,
+    cell: string,
+    stored: number | undefined,
+    line: number,
+  ): number | undefined {
+    if (cell === "") reading.blanks.player ??= line;
+    else reading.filled.player = this.hasPlayers = true;
+    const spelling = cell || (reading.source.player ?? "");
+    const known = this.places.get(spelling);
+    if (known !== undefined) return known;
+    const name = restoreId(own(spelling), stored)?.normalize("NFKC");
+    if (name === undefined) return this.refuse("rounded-ids", roundedPlayers(cell), line);
+    const place = this.places.get(name) ?? this.players.push(name) - 1;
+    this.places.set(name, place).set(own(spelling), place);
+    return place;
+  }
+
+  /** Each fault is reported once, where it is first met. */
+  private refuse(code: string, message: string, line?: number): undefined {
+    const isNew = !this.problems.some(
+      (each) => each.message === message || (code !== "bad-row" && each.code === code),
+    );
+    if (isNew && this.problems.length < PROBLEMS_MAX)
+      this.problems.push({ code, message, file: this.reading?.source.file, line });
+    return undefined;
+  }
+
+  private close(): void {
+    const { reading } = this;
+    if (!reading) return;
+    const { header, source, blanks, filled } = reading;
+    if (!header && reading.titles.length > 0) throw this.noHeader(reading);
+    for (const role of ["player", "pool"] as const)
+      if (filled[role] && blanks[role] !== undefined)
+        this.refuse("bad-row", `The ${role} is missing.`, blanks[role]);
+    for (const role of ROLES) {
+      const column = header?.columns[role];
+      if (column !== undefined) this.columns[role] ??= header?.cells[column];
+    }
+    const hasIds = filled.id && !reading.areIdsRounded;
+    if (
+      filled.id &&
+      !hasIds &&
+      reading.rows > 1 &&
+      !this.notes.some(({ code }) => code === "rounded-ids")
+    ) {
+      const message = `A spreadsheet has rounded the ids under ${quote(this.columns.id)}, so they are left out.`;
+      this.notes.push({ code: "rounded-ids", message, file: source.file });
+    }
+    let ordering: Ordering = { hasSequence: false };
+    try {
+      ordering = reading.finder.ordering(
+        this.options.order !== undefined || (hasIds && !reading.lacksId),
+      );
+    } catch (error) {
+      for (const { code, message, line } of (error as ProblemError).problems)
+        this.refuse(code, message, line);
+    }
+    this.sources.push({ ...ordering, file: source.file, layout: header?.layout, hasIds });
+    this.reading = undefined;
+  }
+
+  /** What the whole log showed. Throws for what it cannot settle. */
+  end(): LogSummary {
+    this.close();
+    const { columns, players, sources, results, rows, notes } = this;
+    const file = sources.length === 1 ? sources[0].file : undefined;
+    const pools = this.pools.picked();
+    if (players.length > 0 && players.every(looksRounded))
+      this.refuse("rounded-ids", roundedPlayers(players[0]));
+    if (this.problems.length > 0) throw new ProblemError(this.problems);
+    if (players.length === 0)
+      throw new ProblemError({ code: "empty", message: "The log holds no pulls.", file });
+    const assume = (message: string): number => notes.push({ code: "log-assumed", message, file });
+    if (
+      !this.hasPlayers &&
+      players.length === 1 &&
+      !sources[0].layout?.isOnePlayer &&
+      columns.count === undefined
+    )
+      assume("No column names the player, so all pulls count as one player's. See --column.");
+    if (this.options.pools && this.pools.isEmpty)
+      assume("No column names the pool, so every pull counts. See --column.");
+    const order =
+      this.options.order ??
+      sources.find((source) => source.order)?.order ??
+      sources[0].layout?.order;
     return {
-      columns: Object.fromEntries(read),
-      players: [...this.players.keys()],
-      details: this.details,
-      order: this.given ?? this.finder.order(),
+      columns,
+      players,
+      details: this.reader.details(notes),
+      order,
+      pools,
+      sources,
+      results,
+      rows,
+      notes,
     };
   }
 
-  private noHeader(): ProblemError {
-    const names = Object.values(this.named).map(quote);
+  private noHeader({ source, titles }: Reading): ProblemError {
+    const names = Object.values(this.named).filter(Boolean);
+    const widest = titles
+      .map((title) => title.split("\n"))
+      .reduce((a, b) => (b.length > a.length ? b : a));
     const message =
       names.length > 0
-        ? `No row is a header with ${names.join(" and ")}, and a column of tiers or items.`
-        : 'No row is a header with a column such as "tier", "rarity" or "item". Say what the columns are called.';
-    return new ProblemError({ code: "no-header", message });
+        ? `No row is a header with ${listOf(names)}, and a column of tiers or items.`
+        : `No column of tiers was found among ${listOf(widest)}. Name it with --column tier=HEADING.`;
+    return new ProblemError({ code: "no-header", message, file: source.file });
   }
+}
 
-  private itemOf(tierCell: string, name: string, flagCell: string): Item | string {
-    const { tiers, items } = this.banner;
-    const named =
-      items.find(({ id }) => id === name) ??
-      items.find(({ id }) => foldName(id) === foldName(name));
-    const isCalled = (fold: (name: string) => string): number =>
-      tiers.findIndex(({ id, aliases }) =>
-        [id, ...aliases].some((each) => fold(each) === fold(tierCell)),
-      );
-    const called = [String, foldTier].map(isCalled).find((tier) => tier >= 0);
-    const ids = tiers.map(({ id }) => id);
-    if (tierCell !== "" && called === undefined)
-      return `The banner has no tier ${quote(tierCell)}.${didYouMean(tierCell, ids) || ' List it in the "aliases" of its tier.'}`;
-    if (named && named.tier !== (called ?? named.tier))
-      return `The banner has ${quote(name)} in ${quote(ids[named.tier])}, not in ${quote(tierCell)}.`;
-    if (named) return named;
-    const unknown = `The banner has no item ${quote(name)}.${didYouMean(
-      name,
-      items.map(({ id }) => id),
-    )}`;
-    if (called === undefined)
-      return name === "" ? "The tier and the item are both missing." : unknown;
+function roundedPlayers(id: string): string {
+  return `A spreadsheet has rounded the players' ids, as in ${quote(id)}, so several may have become one. Export the log again, with that column as text.`;
+}
 
-    const tier = tiers[called];
-    const hasFlag = tier.featured && this.header?.columns.featured !== undefined;
-    const flag = hasFlag ? FLAGS.get(flagCell.toLowerCase()) : undefined;
-    if (hasFlag && flag === undefined)
-      return `Expected yes or no for "featured", not ${quote(flagCell)}.`;
-    const pool = tier.items.filter(
-      (item) => item.isFeatured === (flag ?? item.isFeatured) && !(name && item.isNamed),
-    );
-    if (pool.length === 0) return unknown;
-    const isOneKind = pool.every((item) => item.isFeatured === pool[0].isFeatured);
-    const detail = pool.length === 1 ? DETAIL.item : isOneKind ? DETAIL.featured : DETAIL.tier;
-    if (detail < this.details[called]) this.details[called] = detail;
-    // Where the row does not say which, any that can drop stands for them all.
-    return pool.find((item) => item.featuredShare + item.otherShare > 0) ?? pool[0];
-  }
+function idOf(reading: Reading, cell: string, stored: number | undefined): ReadPull["id"] {
+  const id =
+    cell.length < (reading.header?.layout?.idDigits ?? 1) && !cell.includes("+")
+      ? ""
+      : restoreId(cell, stored);
+  reading.filled.id ||= id !== "";
+  reading.areIdsRounded &&= !id || looksRounded(id);
+  const key = id ? keyOf(id) : NO_ID;
+  reading.lacksId ||= !(key[0] >= 0);
+  return key;
+}
+
+/** A count in any locale. */
+function wholeNumberOf(cell: string): number | undefined {
+  const readings = ([".", ","] as const).map((mark) => numberReader([], mark)(cell));
+  const wholes = new Set(
+    readings.filter((value) => Number.isSafeInteger(value) && Number(value) >= 0),
+  );
+  // Nobody writes a count with three decimals.
+  return wholes.size > 0 ? Math.max(...(wholes as Set<number>)) : undefined;
 }

@@ -9,15 +9,20 @@ type Layer = Map<number, Series>;
 /** With more states after a copy than this, pairing each with each costs more than it saves. */
 const RENEWALS_MAX = 8;
 
-/**
- * The pull on which the first wanted item drops, then the second, and so on, up to the horizon.
- * `copies` is about how many the caller will ask for, so that too large a job is refused early.
- */
+interface ArrivalOptions {
+  readonly horizon: number;
+  readonly isBounded: boolean;
+  /** About how many the caller will ask for, so that too large a job is refused early. */
+  readonly copies: number;
+  readonly workMax?: number;
+}
+
+/** The pull on which the first wanted item drops, then the second, and so on, up to the horizon. */
 export function* arrivals(
   machine: Machine,
-  { horizon, isBounded, copies }: { horizon: number; isBounded: boolean; copies: number },
+  { horizon, isBounded, copies, workMax = LIMITS.work }: ArrivalOptions,
 ): Generator<Series, never> {
-  const walker = new Walker(machine, horizon);
+  const walker = new Walker(machine, horizon, workMax);
   const renewals = new Set(machine.to.filter((_, edge) => machine.isWanted[edge]));
   const now = (state: number): Layer =>
     new Map([[state, { from: 0, chances: Float64Array.of(1) }]]);
@@ -48,7 +53,7 @@ export function* arrivals(
     const [before, known] = [walker.work, waits.size];
     layer = isBounded && renewals.size <= RENEWALS_MAX ? byWaits(layer) : walker.untilWanted(layer);
     const pace = waits.size === known ? walker.work - before : 0;
-    if (walker.work + pace * Math.max(0, copies - dropped - 1) > LIMITS.work)
+    if (walker.work + pace * Math.max(0, copies - dropped - 1) > workMax)
       throw overBudget("it needs too many copies at these rates");
   }
 }
@@ -63,9 +68,11 @@ class Walker {
   work = 0;
   private readonly machine: Machine;
   private readonly horizon: number;
+  private readonly workMax: number;
   private readonly spreads: readonly Spread[];
 
-  constructor(machine: Machine, horizon: number) {
+  constructor(machine: Machine, horizon: number, workMax: number) {
+    this.workMax = workMax;
     this.machine = machine;
     this.horizon = horizon;
     this.spreads = [0, 1, 2].map(() => new Spread(machine.states.length));
@@ -79,7 +86,7 @@ class Walker {
     let [live, next, found] = this.spreads;
     for (let pull = from; pull < this.horizon && (pull < last || live.size > 0); pull++) {
       if (pull >= LIMITS.pulls) throw overBudget(`a player can need over ${LIMITS.pulls} pulls`);
-      if (this.work > LIMITS.work) throw overBudget("its waits are too long for its many states");
+      if (this.work > this.workMax) throw overBudget("its waits are too long for its many states");
       for (const [state, { from, chances }] of entering)
         if (pull >= from && pull - from < chances.length) live.add(state, chances[pull - from]);
       this.pullOnce(live, next, found);

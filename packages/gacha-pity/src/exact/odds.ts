@@ -6,7 +6,7 @@ import { LIMITS, overBudget } from "../limits.ts";
 import { arrivals } from "./arrivals.ts";
 import { type Machine, machineOf } from "./machine.ts";
 import { narrow } from "./narrow.ts";
-import { end, type Series } from "./series.ts";
+import { cumulative, end, type Series, valueAt } from "./series.ts";
 import { boundedStates, worstCases } from "./worst.ts";
 
 export interface Wait extends Distribution {
@@ -108,14 +108,4 @@ function worstPurchase(goal: Goal, worstDrawn: readonly number[]): Spent | undef
   if (worstDrawn[Math.max(0, copies - giftsMax)] === Infinity) return undefined;
   for (const spent of goal.purchases())
     if (spent.pulls >= worstDrawn[Math.max(0, copies - spent.gifts)]) return spent;
-}
-
-function cumulative({ from, chances }: Series): Series {
-  const sums = chances.slice();
-  for (let i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
-  return { from, chances: sums };
-}
-
-function valueAt({ from, chances }: Series, pull: number): number {
-  return chances[Math.min(pull - from, chances.length - 1)] ?? 0;
 }

@@ -63,3 +63,13 @@ export function convolve(a: Series, b: Series): Series {
   }
   return { from: a.from + b.from, chances: chances.subarray(0, length) };
 }
+
+export function cumulative({ from, chances }: Series): Series {
+  const sums = chances.slice();
+  for (let i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
+  return { from, chances: sums };
+}
+
+export function valueAt({ from, chances }: Series, pull: number): number {
+  return chances[Math.min(pull - from, chances.length - 1)] ?? 0;
+}
