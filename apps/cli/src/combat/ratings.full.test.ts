@@ -4,7 +4,7 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { connect } from "../../../../packages/combat-ratings/src/postgres/server.ts";
 import { starterJson } from "../../../../packages/combat-ratings/src/testing/matches.ts";
 import { startPostgres } from "../../../../packages/combat-ratings/src/testing/server.ts";
-import { scratch, tickwork } from "../testing/cli.ts";
+import { MAIN, ROOT, scratch, start, tickwork } from "../testing/cli.ts";
 
 const CATALOG = ["--catalog", "catalog.json"];
 const server = await startPostgres();
@@ -69,4 +69,13 @@ test("the ladder expires tickets, keeps ids as text, and repairs a rating", asyn
     await combat(["ladder", "--rebuild"]),
   ];
   expect([found.code, repaired.code, after.code]).toEqual([1, 0, 0]);
+});
+
+test("a disk that takes no more is named, and a ticket that cannot be written is said to be open", async () => {
+  const cwd = scratch();
+  const issue = ["combat", "issue", "--catalog", `${ROOT}fixtures/combat/catalog.json`, "--player", "ada"];
+  const limited = await start("sh", ["-c", 'ulimit -f 2000; exec "$@"', "sh", process.execPath, MAIN, ...issue], { cwd }).finished;
+  expect(limited).toMatchObject({ code: 3, stderr: expect.stringContaining("cannot be opened: EFBIG") });
+  const { code, stderr } = await tickwork([...issue, "--out", "/dev/full"], { cwd });
+  expect([code, stderr]).toEqual([3, expect.stringMatching(/is open all the same.*the disk is full/s)]);
 });

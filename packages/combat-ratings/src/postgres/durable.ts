@@ -10,7 +10,7 @@ import { peer } from "./database.ts";
 interface HostFiles {
   stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
   realPath(node: unknown): string;
-  tryFSOperation(work: () => void): void;
+  tryFSOperation(work: () => unknown): unknown;
 }
 
 function passSyncsOn({ NODEFS }: { NODEFS: HostFiles }): void {
@@ -22,12 +22,35 @@ function passSyncsOn({ NODEFS }: { NODEFS: HostFiles }): void {
   };
 }
 
+const DISK_FAILURES = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EIO"];
+
+/** PGlite reports a failing disk as a bare number or as "Aborted()", so the real error is caught on its way in. */
+function watchDisk({ NODEFS }: { NODEFS: HostFiles }, onFailure: (error: Error) => void): void {
+  const attempt = NODEFS.tryFSOperation;
+  NODEFS.tryFSOperation = (work) =>
+    attempt(() => {
+      try {
+        return work();
+      } catch (error) {
+        if (DISK_FAILURES.includes((error as NodeJS.ErrnoException).code ?? "")) onFailure(error as Error);
+        throw error;
+      }
+    });
+}
+
 export async function openDurable(folder: string): Promise<PGlite> {
   const { PGlite } = await peer("@electric-sql/pglite", import("@electric-sql/pglite"));
   const { NodeFS } = await import("@electric-sql/pglite/nodefs");
+  let failure: Error | undefined;
+  const prepare = (module: { NODEFS: HostFiles }): void => {
+    passSyncsOn(module);
+    watchDisk(module, (error) => {
+      failure = error;
+    });
+  };
   class SyncedFiles extends NodeFS {
     override init(...[database, options]: Parameters<InstanceType<typeof NodeFS>["init"]>) {
-      const preRun = [...(options.preRun ?? []), passSyncsOn as () => void];
+      const preRun = [...(options.preRun ?? []), prepare as () => void];
       return super.init(database, { ...options, preRun });
     }
   }
@@ -37,6 +60,8 @@ export async function openDurable(folder: string): Promise<PGlite> {
     startParams: PGlite.defaultStartParams.flatMap((word) =>
       word === "-F" ? ["-c", "fsync=on", "-c", "wal_sync_method=fsync"] : word,
     ),
+  }).catch((cause) => {
+    throw failure ?? (cause instanceof Error ? cause : new Error("Its files cannot be read.", { cause }));
   });
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { PGlite, Transaction } from "@electric-sql/pglite";
 import { ProblemError } from "@tickwork/documents";
@@ -39,25 +39,6 @@ const queryOn =
     return rows.map(([value]) => value);
   };
 
-/** PGlite's file system throws objects that hold only a number, as WASI counts errors. */
-const ERRNOS: Record<number, string> = {
-  2: "there is no permission",
-  19: "the disk quota is used up",
-  22: "a file would be larger than this system allows",
-  29: "the disk failed",
-  51: "the disk is full",
-  69: "the disk is read-only",
-};
-/** PostgreSQL takes the disk in pieces of this size, and may abort when it cannot get one. */
-const LOG_FILE_BYTES = 16 << 20;
-
-function reasonOf(cause: unknown, folder: string): string {
-  const { errno = 0, message } = Object(cause);
-  const { bavail, bsize } = statfsSync(folder);
-  if (bavail * bsize < LOG_FILE_BYTES) return ERRNOS[51];
-  return ERRNOS[errno] ?? (message || `error ${errno} of the file system`);
-}
-
 async function start(folder: string): Promise<PGlite> {
   const [data, draft] = [join(folder, DATA), join(folder, DRAFT)];
   try {
@@ -71,7 +52,7 @@ async function start(folder: string): Promise<PGlite> {
     }
     return await openDurable(data);
   } catch (cause) {
-    const message = `The store in ${folder} cannot be opened: ${reasonOf(cause, folder)}`;
+    const message = `The store in ${folder} cannot be opened: ${(cause as Error).message}`;
     rmSync(draft, { recursive: true, force: true });
     throw new Error(message, { cause });
   }

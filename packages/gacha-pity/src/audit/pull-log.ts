@@ -74,6 +74,8 @@ const TITLE_ROWS_MAX = 50;
 const PROBLEMS_MAX = 20;
 /** Past this many ways to write a result, a log's own names are not kept for messages. */
 const SPELLINGS_MAX = 100_000;
+/** What spreadsheets and databases write for a value that they lack. */
+const NOBODY = /^(NaN|NULL|null|#?[Nn]\/[Aa]|#[A-Z/0]+[!?])$/;
 const NO_ID = [Number.NaN, Number.NaN] as const;
 
 /** The source that is being read. */
@@ -113,6 +115,10 @@ export class PullLog {
   private readonly problems: Problem[] = [];
   private readonly notes: Problem[] = [];
   private last = { cell: "", moment: readMoment("") };
+  private latest: { parts: (string | undefined)[]; place: number | string } = {
+    parts: [],
+    place: -1,
+  };
   private rows = 0;
   private hasPlayers = false;
 
@@ -217,9 +223,12 @@ export class PullLog {
     const flag = columns.featured === undefined ? undefined : cell(columns.featured);
     const { game = "" } = source;
     const periods = this.calendar.keyAt(moment);
-    const spelling = `${tier}\n${name}\n${flag}\n${banner}\n${count}\n${game}\n${periods}`;
-    const known = this.spellings.get(spelling);
-    if (known !== undefined) return known;
+    const parts = [tier, name, flag, banner, count, game, periods];
+    // Most rows say what the one before did, and comparing is faster than looking up.
+    if (parts.every((part, i) => part === this.latest.parts[i])) return this.latest.place;
+    const spelling = parts.join("\n") + (flag === undefined ? "" : "?");
+    this.latest = { parts, place: this.spellings.get(spelling) ?? -1 };
+    if (this.latest.place !== -1) return this.latest.place;
 
     const result = this.reader.read({
       tier: own(tier),
@@ -249,6 +258,7 @@ export class PullLog {
       this.spellings.set(plain, place);
     }
     if (this.spellings.size < 2 * SPELLINGS_MAX) this.spellings.set(own(spelling), place);
+    this.latest.place = place;
     return place;
   }
 
@@ -258,9 +268,10 @@ export class PullLog {
     stored: number | undefined,
     line: number,
   ): number | undefined {
-    if (cell === "") reading.blanks.player ??= line;
+    const isBlank = cell === "" || (cell.length < 9 && NOBODY.test(cell));
+    if (isBlank) reading.blanks.player ??= line;
     else reading.filled.player = this.hasPlayers = true;
-    const spelling = cell || (reading.source.player ?? "");
+    const spelling = isBlank ? (reading.source.player ?? "") : cell;
     const known = this.places.get(spelling);
     if (known !== undefined) return known;
     const name = restoreId(own(spelling), stored)?.normalize("NFKC");
