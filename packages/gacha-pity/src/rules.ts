@@ -185,10 +185,6 @@ export function advance(banner: Banner, at: Counters, item: Item): void {
   at.floorMet ||= floor !== undefined && meets(floor, item);
   if (++at.offset < pulls) return;
   at.step = stepAfter(banner, at.step);
-  startPurchase(at);
-}
-
-export function startPurchase(at: Counters): void {
   at.offset = 0;
   at.floorMet = false;
   at.held = NONE;

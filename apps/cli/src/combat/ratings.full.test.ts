@@ -73,9 +73,26 @@ test("the ladder expires tickets, keeps ids as text, and repairs a rating", asyn
 
 test("a disk that takes no more is named, and a ticket that cannot be written is said to be open", async () => {
   const cwd = scratch();
-  const issue = ["combat", "issue", "--catalog", `${ROOT}fixtures/combat/catalog.json`, "--player", "ada"];
-  const limited = await start("sh", ["-c", 'ulimit -f 2000; exec "$@"', "sh", process.execPath, MAIN, ...issue], { cwd }).finished;
-  expect(limited).toMatchObject({ code: 3, stderr: expect.stringContaining("cannot be opened: EFBIG") });
+  const issue = [
+    "combat",
+    "issue",
+    "--catalog",
+    `${ROOT}fixtures/combat/catalog.json`,
+    "--player",
+    "ada",
+  ];
+  const limited = await start(
+    "sh",
+    ["-c", 'ulimit -f 2000; exec "$@"', "sh", process.execPath, MAIN, ...issue],
+    { cwd },
+  ).finished;
+  expect(limited).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("cannot be opened: EFBIG"),
+  });
   const { code, stderr } = await tickwork([...issue, "--out", "/dev/full"], { cwd });
-  expect([code, stderr]).toEqual([3, expect.stringMatching(/is open all the same.*the disk is full/s)]);
+  expect([code, stderr]).toEqual([
+    3,
+    expect.stringMatching(/is open all the same.*the disk is full/s),
+  ]);
 });

@@ -38,7 +38,7 @@ export function requireUnread(file: string): void {
 }
 
 /** Claims a file for one result before the work starts. */
-export function noteOutput(file: string): void {
+function noteOutput(file: string): void {
   const identity = identityOf(file);
   if (identity === undefined) return;
   requireApart(file, inputs.get(identity) ?? outputs.get(identity));

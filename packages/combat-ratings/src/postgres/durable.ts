@@ -8,7 +8,16 @@ import { peer } from "./database.ts";
 
 /** The parts of Emscripten's NODEFS that syncing needs. */
 interface HostFiles {
-  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+  stream_ops: {
+    fsync?(stream: { nfd?: number; node: unknown }): number;
+    write(
+      stream: unknown,
+      bytes: unknown,
+      offset: number,
+      length: number,
+      position: number,
+    ): number;
+  };
   realPath(node: unknown): string;
   tryFSOperation(work: () => unknown): unknown;
 }
@@ -22,6 +31,16 @@ function passSyncsOn({ NODEFS }: { NODEFS: HostFiles }): void {
   };
 }
 
+/** Node reports a disk that fills in mid-write as a short write, which PGlite takes for a whole one. */
+function finishWrites({ NODEFS }: { NODEFS: HostFiles }): void {
+  const { write } = NODEFS.stream_ops;
+  NODEFS.stream_ops.write = (stream, bytes, offset, length, position) => {
+    for (let done = 0; done < length; )
+      done += write(stream, bytes, offset + done, length - done, position + done);
+    return length;
+  };
+}
+
 const DISK_FAILURES = ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EIO"];
 
 /** PGlite reports a failing disk as a bare number or as "Aborted()", so the real error is caught on its way in. */
@@ -32,7 +51,8 @@ function watchDisk({ NODEFS }: { NODEFS: HostFiles }, onFailure: (error: Error) 
       try {
         return work();
       } catch (error) {
-        if (DISK_FAILURES.includes((error as NodeJS.ErrnoException).code ?? "")) onFailure(error as Error);
+        if (DISK_FAILURES.includes((error as NodeJS.ErrnoException).code ?? ""))
+          onFailure(error as Error);
         throw error;
       }
     });
@@ -44,6 +64,7 @@ export async function openDurable(folder: string): Promise<PGlite> {
   let failure: Error | undefined;
   const prepare = (module: { NODEFS: HostFiles }): void => {
     passSyncsOn(module);
+    finishWrites(module);
     watchDisk(module, (error) => {
       failure = error;
     });
@@ -61,7 +82,10 @@ export async function openDurable(folder: string): Promise<PGlite> {
       word === "-F" ? ["-c", "fsync=on", "-c", "wal_sync_method=fsync"] : word,
     ),
   }).catch((cause) => {
-    throw failure ?? (cause instanceof Error ? cause : new Error("Its files cannot be read.", { cause }));
+    throw (
+      failure ??
+      (cause instanceof Error ? cause : new Error("Its files cannot be read.", { cause }))
+    );
   });
 }
 
