@@ -28,12 +28,12 @@ export function PlanPage({ data }: { data: PlanData }): ReactNode {
   const rows = work.answer?.goals.map((goal, i) => [
     `${i + 1}. ${goal.name}`,
     goal.copies,
-    goal.income,
     percent(goal.chance, 4),
     percent(goal.allSoFar, 4),
     goal.meanSpent,
     goal.meanLeft,
     goal.pityFrom ? `from ${goal.pityFrom}` : "its own",
+    goal.income,
   ]);
   return (
     <Page
@@ -86,15 +86,15 @@ export function PlanPage({ data }: { data: PlanData }): ReactNode {
             header={[
               "banner",
               "copies",
-              "income",
               "chance",
               "all so far",
               "mean spent",
               "mean left",
               "pity",
+              "income",
             ]}
             rows={rows}
-            left={[0, 7]}
+            left={[0, 6]}
           />
         )}
       </Card>

@@ -183,3 +183,8 @@ test.each(["spark", "boards"])("times tell the batches of %s from single pulls",
     impossibleCount: 0,
   });
 });
+
+test("a log that fails without its rounded ids is refused, and not held against the game", () => {
+  const rows = Array.from({ length: 99 }, () => "1.74083E+18,3");
+  expect(refusal(character, csv("id,tier", rows))).toContain("Export it again");
+});

@@ -175,6 +175,11 @@ class Judge {
   /** Before a log fails: refuses one that is suspect, and gives no verdict on one that a doubt would clear. */
   private lastResort(failed: Trial): Trial {
     const { banner, log, history } = this;
+    const rounded = log.notes.find(({ code }) => code === "rounded-ids");
+    if (rounded) {
+      const message = `${rounded.message} Without them the log does not fit the rules, but rows may be repeated or out of order. Export it again, with that column as text.`;
+      throw new ProblemError({ ...rounded, message });
+    }
     requireOnePool(banner, log, history, true);
     if (!this.isTally) requireNoDoubles(log, history);
     const gaps = this.isTally ? undefined : hiddenGaps(history, failed.audit.impossible);

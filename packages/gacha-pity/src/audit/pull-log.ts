@@ -151,7 +151,9 @@ export class PullLog {
       column === undefined ? "" : (cells[column] ?? "");
     reading.rows++;
     this.rows++;
-    if (!this.isPicked(reading, header, row)) return undefined;
+    // A log full of faults is read on only for its pools, which are asked about first.
+    if (!this.isPicked(reading, header, row) || this.problems.length === PROBLEMS_MAX)
+      return undefined;
 
     const [date, time] = [cell(columns.date), cell(columns.time)];
     const when =

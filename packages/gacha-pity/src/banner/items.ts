@@ -88,11 +88,15 @@ function normalised(weights: readonly number[]): number[] {
   return weights.map((weight) => weight / total);
 }
 
+/** Each looks through every item for the nearest name. */
+const UNKNOWN_SHOWN = 50;
+
 function withCopies(items: Item[], { tiers, copy }: WrittenBanner, report: Report): Item[] {
   const { featured } = tiers[0];
   const eligible = items.filter((item) => item.tier === 0 && (item.isFeatured || !featured));
   const ids = eligible.map(({ id }) => id);
-  for (const id of copy?.filter((each) => !ids.includes(each)) ?? []) {
+  const known = new Set(ids);
+  for (const id of copy?.filter((each) => !known.has(each)).slice(0, UNKNOWN_SHOWN) ?? []) {
     const what = featured ? "a featured item" : "an item";
     report(
       "bad-id",
@@ -105,7 +109,7 @@ function withCopies(items: Item[], { tiers, copy }: WrittenBanner, report: Repor
     report("bad-field", ["tiers", 0, "featured", "fatePoints"], 'Name the chosen item in "copy".');
   const weightOf = (item: Item): number => (featured ? item.featuredShare : item.otherShare);
   const total = sum(eligible.filter(({ id }) => chosen.has(id)).map(weightOf));
-  if (total === 0 && copy?.every((id) => ids.includes(id)))
+  if (total === 0 && copy?.every((id) => known.has(id)))
     report("bad-field", ["copy"], "A copy needs a rate above 0.");
   return items.map((item) =>
     item.tier === 0 && chosen.has(item.id)
