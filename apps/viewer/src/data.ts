@@ -12,6 +12,7 @@ import type {
   Sweep,
 } from "@tickwork/loop-state";
 
+import type { RunReport, Tracks, Waveform } from "@tickwork/machine-circuit";
 import type { Exploration } from "@tickwork/turn-pipeline";
 
 export interface Pages {
@@ -122,11 +123,16 @@ export interface GatesData {
   readonly engines: readonly EngineSummary[];
 }
 
-export interface CircuitData {
+export type CircuitData = {
   readonly file: string;
-  /** The scenario file as parsed, and the save that the run resumed from. */
-  readonly scenario: unknown;
-  readonly resume?: unknown;
   /** The last tick of the command's run. */
   readonly tick: number;
-}
+} & (
+  | {
+      /** The scenario file as parsed, and the save that the run resumed from. */
+      readonly scenario: unknown;
+      readonly resume?: unknown;
+    }
+  // A run with the game's own handlers, which the page cannot run again.
+  | { readonly report: RunReport; readonly waveforms: readonly Waveform[]; readonly tracks: Tracks }
+);

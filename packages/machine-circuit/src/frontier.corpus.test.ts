@@ -31,6 +31,7 @@ const expectValid = (kind, value) => expect(conforms(kind, value), ajv.errorsTex
 test.each([
   ["modules/radio_receiver.v1.json", MODULES.receiver],
   ["modules/door_latch.v1.json", MODULES.latch],
+  ["modules/igniter.v1.json", MODULES.igniter],
   ["modules/local_alarm.v1.json", MODULES.alarm],
   ["modules/pda_transceiver.v1.json", MODULES.transceiver],
   ["boards/door_stock.v1.json", BOARDS.stock],
@@ -47,7 +48,9 @@ test.each([
 });
 
 test("our own definitions and stored samples fit the schemas", () => {
-  for (const module of Object.values(MODULES)) expectValid("module-definition:v1", module);
+  // `state` is the one key that we add to a definition.
+  for (const { state: _, ...module } of Object.values(MODULES))
+    expectValid("module-definition:v1", module);
   for (const board of Object.values(BOARDS)) expectValid("control-board:v1", board);
   for (const version of [1, 2, 3]) {
     const record = fixture(`formats/system-${version}.json`);

@@ -4,9 +4,11 @@ export { type AirlockOptions, AirlockSystem } from "./airlock/system.ts";
 export type { BoardPlan, SlotMoves } from "./circuit/board-plan.ts";
 export { Circuit, type Emission } from "./circuit/circuit.ts";
 export type { Delivery, Handler } from "./circuit/handler.ts";
+export type { Level } from "./circuit/part.ts";
 export type {
   CircuitDiagnostics,
   CircuitRecord,
+  HandlerFault,
   PartRecord,
   ReceiptRecord,
   WireRecord,
@@ -25,6 +27,7 @@ export {
   type PortDefinition,
   type SlotDefinition,
 } from "./definitions/definitions.ts";
+export type { PartState, StateField } from "./definitions/state.ts";
 export { AccessControl } from "./host/access.ts";
 export { alarmHandler, type Binding, latchHandler } from "./host/adapters.ts";
 export type { Caller } from "./host/caller.ts";
@@ -42,22 +45,28 @@ export type { MaintenanceValue } from "./host/maintenance.ts";
 export { LIMITS } from "./limits.ts";
 export { fail, type Result, succeed, unwrap } from "./result.ts";
 export { captureSave, checkSave, migrateSave, type Save, type SaveSummary } from "./save.ts";
-export { describeEvent } from "./scenario/describe.ts";
+export { describeEvent, describePart } from "./scenario/describe.ts";
+export { Recording, snapshotAt, type Tracks } from "./scenario/recording.ts";
 export {
   type HostSummary,
   type RunReport,
   ScenarioRun,
+  type Snapshot,
   type TimelineEvent,
   type Verdict,
 } from "./scenario/run.ts";
 export { loadDefinitions, loadScenario, type Scenario } from "./scenario/scenario.ts";
 export { scenarioSchema } from "./scenario/schema.ts";
+export type { Waveform } from "./scenario/views.ts";
 export type { Outcome } from "./world/events.ts";
 export type { SupplyRecord, SupplyReport } from "./world/grid.ts";
 export type { NewHost } from "./world/hosts.ts";
 export type { NewPart } from "./world/inventory.ts";
-export type { GameParts, OwnPart, PartHandler } from "./world/parts.ts";
+export type { LevelChange } from "./world/logic.ts";
+export type { OwnPart } from "./world/own-part.ts";
+export type { Behaviour, GameParts, PartHandler } from "./world/parts.ts";
 export type { Signal, Tuning } from "./world/radio.ts";
 export type { WorldHostRecord, WorldRecord } from "./world/record.ts";
 export type { Placement } from "./world/site.ts";
+export type { Atmosphere, GasPocket, HostPlace, Needs, Workshop } from "./world/surroundings.ts";
 export { ControlWorld, type WorldOptions } from "./world/world.ts";

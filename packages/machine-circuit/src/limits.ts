@@ -7,6 +7,9 @@ export const LIMITS = {
   catalog: 4096,
   slots: 64,
   ports: 32,
+  /** Fields of a part's state, and the length of a list or a text in one. */
+  stateFields: 32,
+  stateLength: 256,
   capabilities: 64,
   handlers: 64,
   parts: 64,
@@ -33,5 +36,9 @@ export const LIMITS = {
   receptions: 4096,
   rangeMm: 50_000_000,
   scenarioTicks: 1_000_000,
+  /** Ticks that a scenario with no `ticks` may run on after the last one that it names. */
+  settlingTicks: 10_000,
+  /** Pockets of gas in a scenario, and its walls and players too. */
+  scenery: 1024,
   timelineEvents: 1_000_000,
 } as const;

@@ -24,6 +24,11 @@ export function fail<const Code extends string>(code: Code): Failure<Code> {
   return { ok: false, code };
 }
 
+/** Does the work that a check has cleared, or gives the check's failure. */
+export function carryOut<Value>(planned: Result<() => Result<Value>>): Result<Value> {
+  return planned.ok ? planned.value() : planned;
+}
+
 /** The value of an operation that must not fail. Throws if it did. */
 export function unwrap<Value>(result: Result<Value, string>): Value {
   if (result.ok) return result.value;

@@ -13,6 +13,12 @@ import { sampleWorld } from "./testing/sample.ts";
 
 const SAVE = fixture("formats/save-1.json");
 const WORLD = fixture("formats/world-4.json");
+const TODAY = edited(SAVE, {
+  "control.schema_version": 5,
+  "control.hosts.0.parts": [],
+  "control.hosts.1.parts": [],
+});
+const LOGIC = fixture("formats/save-1-world-5.json");
 const V3 = fixture("formats/system-3.json");
 const AIRLOCK_SAVE = {
   ...SAVE,
@@ -20,13 +26,14 @@ const AIRLOCK_SAVE = {
   devices: { ...new AirlockSystem().captureDevices(), tick_number: 40 },
 };
 
-test("the stored save opens whole, and is what is written today", () => {
+test("the stored save opens whole, and gains only an empty list of parts", () => {
   const world = ControlWorld.restore(SAVE.control, SAVE.devices);
   expect(unwrap(captureSave(world))).toEqual(
-    edited(SAVE, { "control.hosts.1.board_job.status": "paused" }),
+    edited(TODAY, { "control.hosts.1.board_job.status": "paused" }),
   );
   expect(tickOf(world)).toEqual(["latch.unlock"]);
-  expect(unwrap(captureSave(sampleWorld()))).toEqual(SAVE);
+  expect(unwrap(captureSave(sampleWorld()))).toEqual(TODAY);
+  expect(migrateSave(SAVE)).toEqual(TODAY);
   expect(checkSave(SAVE)).toEqual({
     version: 4,
     tick: 1,
@@ -140,9 +147,10 @@ test("version 3 becomes one unmetered, untuned host with a root for each waiting
     roots: [{ root: 1, sent: [["habitat_airlock-radio-receiver", "pulse_out"]] }],
     air: [],
   };
-  expect(migrateSave(V3)).toEqual(record);
-  expect(migrateSave(AIRLOCK_SAVE)).toEqual({ ...AIRLOCK_SAVE, control: record });
-  expect(migrateSave(record)).toEqual(record);
+  expect(migrateSave(V3, { to: 4 })).toEqual(record);
+  expect(migrateSave(V3)).toEqual(edited(record, { schema_version: 5, "hosts.0.parts": [] }));
+  expect(migrateSave(AIRLOCK_SAVE, { to: 4 })).toEqual({ ...AIRLOCK_SAVE, control: record });
+  expect(migrateSave(record, { to: 4 })).toEqual(record);
   expect(migrateSave(fixture("formats/system-1.json")).hosts[0].bindings).toHaveLength(1);
   expect(migrateSave({ ...AIRLOCK_SAVE, control: null }).control).toMatchObject({
     tick_number: 40,
@@ -151,6 +159,30 @@ test("version 3 becomes one unmetered, untuned host with a root for each waiting
   expect(faultsOf(() => migrateSave(record, { to: 3 }))).toEqual([
     "no_downgrade at schema_version",
   ]);
+});
+
+test("the stored world of version 5 opens whole", () => {
+  const { control, devices } = LOGIC;
+  const world = ControlWorld.restore(control, devices);
+  expect(unwrap(world.capture())).toEqual(control);
+  expect(migrateSave(LOGIC)).toEqual(LOGIC);
+  expect([world.level("lamp", "lit"), world.partState("spare")]).toEqual([true, { on: true }]);
+  expect(range(4).flatMap(() => tickOf(world))).toEqual(["flip.in"]);
+});
+
+test.each([
+  ["parts", [], BAD],
+  ["parts.0.instance_id", "gone", BAD],
+  ["parts.0.state.on", 1, "invalid_part_state"],
+  ["parts.0.state.more", 1, "invalid_part_state"],
+  ["parts.0.outputs.0.level", 1, BAD],
+  ["parts.0.outputs.0.port_id", "in", BAD],
+  ["parts.0.wake_tick", 0.5, BAD],
+])("in version 5, %s as %j is refused", (path, value, code) => {
+  const where = `control.hosts.0.${path}`;
+  expect(faultsOf(() => checkSave(edited(LOGIC, { [where]: value })))[0]).toBe(
+    `${code} at ${where}`,
+  );
 });
 
 function* pathsOf(value, path = []) {
@@ -179,6 +211,7 @@ const JUNK = [
 
 test.each([
   ["a world with devices", SAVE],
+  ["a world with state, levels, timers and scenery", LOGIC],
   ["an airlock with devices", AIRLOCK_SAVE],
   ["a bare record", fixture("formats/system-1.json")],
 ])(

@@ -1,13 +1,17 @@
 // A save file: the control record and the devices together, or a bare record.
+
 import * as z from "zod";
 import { type SystemRecord, upgradeSystem } from "./airlock/record.ts";
 import { type AccessControl, readDevices } from "./host/access.ts";
 import type { DevicesRecord } from "./host/device.ts";
 import { isObject, Reader } from "./reader.ts";
 import { type Result, succeed } from "./result.ts";
+import { type Scenery, scenerySchema } from "./scenario/scenery.ts";
+import { memoryRecords } from "./world/memories.ts";
 import { catalogOf, type GameParts } from "./world/parts.ts";
-import { type WorldRecord, worldOfSystem } from "./world/record.ts";
+import { type WorldRecord, type WorldRecord4, worldOfSystem } from "./world/record.ts";
 import { readWorld } from "./world/restore.ts";
+import type { Site } from "./world/site.ts";
 import type { WorldState } from "./world/state.ts";
 import type { ControlWorld } from "./world/world.ts";
 
@@ -17,6 +21,8 @@ export interface Save<Control = WorldRecord> {
   readonly schema: typeof SAVE_SCHEMA;
   readonly control: Control;
   readonly devices: DevicesRecord;
+  /** The gas, walls and players of a scenario that has any. A game's own are the game's to save. */
+  readonly scenery?: Scenery;
 }
 
 export interface SaveSummary {
@@ -40,6 +46,7 @@ interface OpenedSave {
   readonly control: Reader;
   readonly access: AccessControl | undefined;
   readonly world: WorldState;
+  readonly scenery?: Scenery | undefined;
 }
 
 /** Throws a ProblemError with every fault. */
@@ -53,10 +60,12 @@ export function openSave(json: unknown, game: GameParts<string>): OpenedSave {
     return { control: at, access: undefined, world: at.finish(readWorld(at, catalog, undefined)) };
 
   at.finish(at.field("schema", z.literal(SAVE_SCHEMA), "unsupported_save_version"));
-  at.hasKeys("invalid_save", ["schema", "control", "devices"]);
+  const extra = at.raw("scenery") === undefined ? [] : ["scenery"];
+  at.hasKeys("invalid_save", ["schema", "control", "devices", ...extra]);
+  const scenery = at.field("scenery", scenerySchema, "invalid_save");
   const access = at.raw("devices") === undefined ? undefined : readDevices(at.at("devices"));
   const control = at.at("control");
-  return { control, access, world: at.finish(readWorld(control, catalog, access)) };
+  return { control, access, scenery, world: at.finish(readWorld(control, catalog, access)) };
 }
 
 /**
@@ -79,22 +88,33 @@ export function checkSave(json: unknown, game: GameParts<string> = {}): SaveSumm
   };
 }
 
-type Control = SystemRecord | WorldRecord;
+type Control = SystemRecord | WorldRecord4 | WorldRecord;
 
 /** Checks a save or a bare record, and gives a copy whose record is of version `to`. */
 export function migrateSave(
   json: unknown,
-  { to = 4, ...game }: GameParts<string> & { readonly to?: 3 | 4 } = {},
+  { to = 5, ...game }: GameParts<string> & { readonly to?: 3 | 4 | 5 } = {},
 ): Control | Save<Control> {
-  const { control, access } = openSave(json, game);
-  let record = structuredClone(control.value) as Control | null;
-  if (record?.schema_version !== 4) {
-    const system = upgradeSystem(record, access?.tick);
-    record = to === 3 ? system : worldOfSystem(system);
-  } else if (to === 3) {
+  const { control, access, world, scenery } = openSave(json, game);
+  const old = structuredClone(control.value) as Control | null;
+  if (old && old.schema_version > to)
     control.finish(
-      control.fault("no_downgrade", "A world cannot go back to version 3.", "schema_version"),
+      control.fault("no_downgrade", `A world cannot go back to version ${to}.`, "schema_version"),
     );
+  let record = old && old.schema_version > 3 ? old : upgradeSystem(old, access?.tick);
+  if (record.schema_version === 3 && to > 3) record = worldOfSystem(record);
+  if (record.schema_version === 4 && to > 4) {
+    const hosts = record.hosts.map((host) => ({
+      ...host,
+      parts: memoryRecords(world.sites.get(host.host_id) as Site),
+    }));
+    record = { ...record, schema_version: 5, hosts };
   }
-  return access ? { schema: SAVE_SCHEMA, control: record, devices: access.capture() } : record;
+  if (!access) return record;
+  return {
+    schema: SAVE_SCHEMA,
+    control: record,
+    devices: access.capture(),
+    ...(scenery && { scenery }),
+  };
 }

@@ -88,6 +88,23 @@ export function radioRig(pairs: number): Rig {
   return { world, keys };
 }
 
+/** Hosts that each have a switch and a chain of NOT gates. Flipping a switch changes every gate after it. */
+export function gateRig(hosts: number, gatesEach: number): Rig {
+  const world = emptyWorld({}, []);
+  const keys = Array.from({ length: hosts }, (_, i) => {
+    const [id, key] = [`host-${i}`, `key-${i}`];
+    const gates = Array.from({ length: gatesEach }, (_, j) => `gate-${i}-${j}`);
+    addHost(world, id, {
+      [key]: MODULES.switch,
+      ...Object.fromEntries(gates.map((name) => [name, MODULES.not])),
+    });
+    for (const [j, name] of gates.entries())
+      join(world, id, [gates[j - 1] ?? key, "out"], [name, "in"]);
+    return key;
+  });
+  return { world, keys };
+}
+
 /** Runs the ticks, and insists that each key caused `each` successes in the last. */
 export function drive({ world, keys }: Rig, ticks: number, each: number): void {
   for (let tick = 1; tick <= ticks; tick++) {

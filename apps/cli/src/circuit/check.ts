@@ -13,7 +13,7 @@ export function defineCheck(circuit: Command): void {
   circuit
     .command("check")
     .description("say whether a save would restore, with the code and path of each fault")
-    .argument("<save>", "a save, or a bare record of version 1 to 4")
+    .argument("<save>", "a save, or a bare record of version 1 to 5")
     .addOption(CATALOG)
     .addOption(JSON_OUTPUT)
     .addHelpText("after", example("circuit check examples/circuit/old-save.json"))

@@ -25,7 +25,7 @@ test("run saves at a tick, check passes the save, and run resumes from it", asyn
   const whole = await json("run", "door.yaml", "--save", "s.json", "--save-at", "1");
   expect(await json("check", "s.json")).toMatchObject({
     valid: true,
-    version: 4,
+    version: 5,
     tick: 1,
     pending: 1,
     devices: 3,
@@ -68,7 +68,7 @@ test("migrate writes a copy, and will not write over the original", async () => 
   const cwd = scratch({ "old.json": fixture("old-save.json") });
   expect((await circuit(cwd, "migrate", "old.json", "--out", "new.json")).code).toBe(0);
   expect(await tickworkJson(["circuit", "check", "new.json"], { cwd })).toMatchObject({
-    version: 4,
+    version: 5,
     parts: 3,
   });
   expect((await circuit(cwd, "migrate", "old.json", "--out", "./old.json")).code).toBe(2);
@@ -85,4 +85,30 @@ test.each([
     code: 2,
     stderr: expect.stringContaining("would replace"),
   });
+});
+
+test("a scenario's own part needs --handlers, and a handler's exception is shown where it was thrown", async () => {
+  const handlers = fixture("own-part/handlers.mjs");
+  const cwd = scratch({
+    "fuse.yaml": fixture("own-part/fuse.yaml"),
+    "good.mjs": handlers,
+    "typo.mjs": handlers.replace('set("blown"', 'set("blwon"'),
+    "broken.mjs": "export default {",
+    "none.mjs": "export const fuse = {};",
+  });
+  const run = (file) => circuit(cwd, "run", "fuse.yaml", ...(file ? ["--handlers", file] : []));
+  expect(await run()).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/fuse.yaml:12:\d+ .*no handler "fuse.v1".*--handlers/),
+  });
+  expect(await run("good.mjs")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/f +panel +blown=false +heat=0 rating=3/),
+  });
+  expect(await run("typo.mjs")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Did you mean "blown"\?.*typo\.mjs:11:/s),
+  });
+  for (const file of ["broken.mjs", "none.mjs", "gone.mjs"])
+    expect(await run(file)).toMatchObject({ code: 2, stderr: expect.stringContaining(file) });
 });

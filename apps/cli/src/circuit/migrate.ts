@@ -10,11 +10,11 @@ export function defineMigrate(circuit: Command): void {
   circuit
     .command("migrate")
     .description("check a save and write an upgraded copy; the original is never changed")
-    .argument("<save>", "a save, or a bare record of version 1 to 4")
+    .argument("<save>", "a save, or a bare record of version 1 to 5")
     .addOption(
-      new Option("--to <version>", "3 for the airlock system, 4 for a world")
-        .choices(["3", "4"])
-        .default("4"),
+      new Option("--to <version>", "3 for the airlock system, 4 or 5 for a world")
+        .choices(["3", "4", "5"])
+        .default("5"),
     )
     .addOption(CATALOG)
     .addOption(JSON_OUTPUT)
@@ -30,7 +30,7 @@ async function migrate(
   file: string,
   options: OutputOptions & { to: string; catalog?: string },
 ): Promise<void> {
-  const to = options.to === "3" ? 3 : 4;
+  const to = Number(options.to) as 3 | 4 | 5;
   const game = readCatalog(options.catalog);
   const upgraded = readDocumentFile(file).load((json) => migrateSave(json, { ...game, to }));
   presentText(options, saveText(upgraded));

@@ -1,10 +1,12 @@
 import { type Document, formatProblem } from "@tickwork/documents";
 import {
   describeEvent,
+  describePart,
   type RunReport,
   reasonFor,
   type TimelineEvent,
 } from "@tickwork/machine-circuit";
+import { DIST } from "../locations.ts";
 import { bold, type Cell, count, dim, type Line, table } from "../shell/text.ts";
 
 export function* reportLines(report: RunReport, scenario: Document): Iterable<Line> {
@@ -18,6 +20,7 @@ export function* reportLines(report: RunReport, scenario: Document): Iterable<Li
   yield* glossary(timeline);
   yield* ["", bold(`After tick ${tick}`), ""];
   yield* stateLines(report);
+  yield* partLines(report);
   yield* verdictLines(report, scenario);
 }
 
@@ -25,7 +28,7 @@ function glossary(timeline: readonly TimelineEvent[]): Line[] {
   const codes = new Set(
     timeline.flatMap((event) => ("error_code" in event && event.error_code) || []),
   );
-  const lines = Array.from(codes, (code) => dim(`${code}: ${reasonFor(code)}`));
+  const lines = [...codes].filter(reasonFor).map((code) => dim(`${code}: ${reasonFor(code)}`));
   return lines.length > 0 ? ["", ...lines] : [];
 }
 
@@ -64,6 +67,26 @@ function* stateLines({ devices, hosts, supplies }: RunReport): Iterable<Line> {
     ]),
     [0, 4],
   );
+}
+
+function* partLines({ parts, hosts }: RunReport): Iterable<Line> {
+  const rows = parts
+    .map((part) => [part.part_id, part.host_id, ...describePart(part)])
+    .filter(([, , outputs, state]) => outputs + state !== "");
+  if (rows.length > 0)
+    yield* ["", ...table(["part", "host", "outputs", "state"], rows, [0, 1, 2, 3])];
+  for (const { last_fault: fault } of hosts) {
+    if (!fault?.stack) continue;
+    // The frames after the user's own are Tickwork's, and say nothing of the fault.
+    const frames = fault.stack
+      .split("\n")
+      .filter((line) => !line.includes(DIST.href) && !line.includes("node:"));
+    yield* [
+      "",
+      `The handler of ${fault.module_id} threw in tick ${fault.tick}:`,
+      ...frames.map((line) => dim(`  ${line}`)),
+    ];
+  }
 }
 
 function* verdictLines({ verdicts, passed }: RunReport, scenario: Document): Iterable<Line> {

@@ -3,6 +3,7 @@ import type { Document } from "@tickwork/documents";
 import {
   LIMITS,
   loadScenario,
+  Recording,
   type Save,
   type Scenario,
   ScenarioRun,
@@ -17,6 +18,7 @@ import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options
 import { note, type OutputOptions, present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { writeWhole } from "../shell/write.ts";
+import { readHandlers } from "./handlers.ts";
 import { reportLines } from "./report.ts";
 
 interface RunOptions extends OutputOptions {
@@ -24,6 +26,7 @@ interface RunOptions extends OutputOptions {
   readonly save?: string;
   readonly saveAt?: number;
   readonly resume?: string;
+  readonly handlers?: string;
   readonly strict?: boolean;
 }
 
@@ -37,6 +40,10 @@ export function defineRun(circuit: Command): void {
     .option("--save <file>", "save the world and its devices", requireWritable)
     .option("--save-at <tick>", "save after this tick (default: the last)", tick)
     .option("--resume <file>", "start from a save, and give only the later commands")
+    .option(
+      "--handlers <file>",
+      "a JavaScript module with the handlers of the scenario's own modules",
+    )
     .addOption(STRICT)
     .addOption(JSON_OUTPUT)
     .addOption(OUT)
@@ -46,17 +53,19 @@ export function defineRun(circuit: Command): void {
       example(
         "circuit run examples/circuit/airlock.yaml",
         "circuit run examples/circuit/radio-door.yaml --save door.json --save-at 2",
+        "circuit run examples/circuit/own-part/fuse.yaml --handlers examples/circuit/own-part/handlers.mjs",
       ),
     )
     .action(run);
 }
 
-function run(file: string, options: RunOptions): void {
+async function run(file: string, options: RunOptions): Promise<void> {
   const { save: saveFile, saveAt, ticks } = options;
   if (saveAt !== undefined && saveFile === undefined)
     throw usageError("--save-at needs --save FILE.");
   const document = readDocumentFile(file);
-  const scenario = document.load(loadScenario);
+  const handlers = await readHandlers(options.handlers);
+  const scenario = document.load((json) => loadScenario(json, { handlers }));
   warn(scenario.warnings.map(document.locate), options);
 
   const { resume: resumed } = options;
@@ -67,13 +76,15 @@ function run(file: string, options: RunOptions): void {
   if (ticks !== undefined && ticks < from)
     throw usageError(`--ticks is before the save's tick, ${from}.`);
   let save: Save | undefined;
-  for (;;) {
-    const isLast = ticks === undefined ? playing.isOver : playing.tick >= ticks;
-    if (saveFile !== undefined && (saveAt === undefined ? isLast : playing.tick === saveAt))
-      save = unwrap(playing.save());
-    if (isLast) break;
-    playing.step();
-  }
+  // The page cannot run the user's code, so it is given each tick as it was here.
+  const recording = handlers && options.html !== undefined ? new Recording() : undefined;
+  document.load(() =>
+    playing.finish(ticks, () => {
+      recording?.add(playing.tick, playing.snapshot());
+      if (playing.tick === saveAt) save = unwrap(playing.save());
+    }),
+  );
+  if (saveFile !== undefined && saveAt === undefined) save = unwrap(playing.save());
   if (saveFile !== undefined) {
     if (!save)
       throw usageError(
@@ -84,9 +95,10 @@ function run(file: string, options: RunOptions): void {
   }
   writePage(options, "circuit", () => ({
     file: basename(file),
-    scenario: document.value,
-    resume: resume?.value,
     tick: playing.tick,
+    ...(recording
+      ? { report: playing.report(), waveforms: playing.waveforms(), tracks: recording.tracks }
+      : { scenario: document.value, resume: resume?.value }),
   }));
   show(playing, document, options);
 }

@@ -1,4 +1,10 @@
-import { describeEvent, loadScenario, type RunReport, reasonFor } from "@tickwork/machine-circuit";
+import {
+  describeEvent,
+  describePart,
+  type RunReport,
+  reasonFor,
+  type Snapshot,
+} from "@tickwork/machine-circuit";
 import { type ReactNode, useMemo, useState } from "react";
 import type { CircuitData } from "../data.ts";
 import { Choice } from "../ui/fields.tsx";
@@ -6,37 +12,29 @@ import { count } from "../ui/format.ts";
 import { Badge, Card, numbered, Page, Table } from "../ui/layout.tsx";
 import { mount } from "../ui/mount.ts";
 import { Player } from "../ui/player.tsx";
-import { Playback, type Pulse } from "./playback.ts";
-import { deliveriesOf, Wiring } from "./wiring.tsx";
-
-/** How far a run goes on after a debug pulse. */
-const TICKS_AFTER_PULSE = 20;
+import { type Pulse, playbackOf } from "./playback.ts";
+import { Waveforms } from "./waveforms.tsx";
+import { Wiring } from "./wiring.tsx";
+import "./circuit.css";
 
 function CircuitPage({ data }: { data: CircuitData }): ReactNode {
-  const scenario = useMemo(() => loadScenario(data.scenario), [data]);
-  const whole = useMemo(
-    () => new Playback(scenario, data.resume, []).at(data.tick).report,
-    [scenario, data],
-  );
+  const original = useMemo(() => playbackOf(data, []), [data]);
+  const whole = original.report;
   const [pulses, setPulses] = useState<readonly Pulse[]>([]);
   const [tick, setTick] = useState(Math.min(whole.from + 1, data.tick));
-  const [host, setHost] = useState(whole.hosts[0]?.host_id ?? "");
+  const [chosen, choose] = useState("");
   const playback = useMemo(
-    () => new Playback(scenario, data.resume, pulses),
-    [scenario, data, pulses],
+    () => (pulses.length > 0 ? playbackOf(data, pulses) : original),
+    [original, data, pulses],
   );
-  const moment = useMemo(() => playback.at(tick), [playback, tick]);
-  const { report } = moment;
-  const last = Math.max(data.tick, ...pulses.map((pulse) => pulse.tick + TICKS_AFTER_PULSE));
-  const overAir = deliveriesOf([...whole.timeline, ...report.timeline]).filter(
-    ({ wire_id }) => wire_id === null,
-  );
-  const radioLinks = new Map(
-    overAir.map(({ source_module: from, target_module: to }) => [
-      `${from} ${to}`,
-      [from ?? "", to] as const,
-    ]),
-  );
+  const world = useMemo(() => playback.at(tick), [playback, tick]);
+  const { timeline, tick: last } = playback.report;
+  const receivers = world.boards
+    .filter(({ has_receiver }) => has_receiver && "scenario" in data)
+    .map(({ host_id }) => host_id);
+  const host = receivers.includes(chosen) ? chosen : receivers[0];
+  const asked = pulses.findLast((pulse) => pulse.tick === tick);
+  const refusal = asked && playback.refusals.get(asked);
   const judged = whole.verdicts.filter(({ status }) => status !== "skipped");
   const failed = judged.filter(({ status }) => status === "failed");
   const forget = (): void => {
@@ -46,7 +44,7 @@ function CircuitPage({ data }: { data: CircuitData }): ReactNode {
   return (
     <Page
       kind="Circuit"
-      title={scenario.title ?? data.file}
+      title={whole.title ?? data.file}
       lead={
         <>
           {data.file}: {count(whole.hosts.length, "host")}.{" "}
@@ -60,30 +58,31 @@ function CircuitPage({ data }: { data: CircuitData }): ReactNode {
     >
       {numbered(failed).map(([i, { tick, what, expected, actual }]) => (
         <p key={i} className="problem">
-          At tick {tick}, {what}: expected {expected}, got {actual ?? "nothing"}.
+          At tick {tick}, {what}: expected {`${expected}`}, got {`${actual ?? "nothing"}`}.
         </p>
       ))}
       <Card
         title="Wiring"
-        note="A bold wire delivered in this tick, and one marked ✗ dropped a pulse."
+        note="A green wire is on, or holds a number other than 0. A blue one delivered a pulse in this tick, and one marked ✗ dropped it."
         tools={
           <>
-            <Choice
-              label="Host"
-              options={whole.hosts.map(({ host_id }) => host_id)}
-              value={host}
-              onChange={setHost}
-            />
-            <button type="button" onClick={() => setPulses([...pulses, { tick, host }])}>
-              Debug pulse
-            </button>
-            <button type="button" disabled={pulses.length === 0} onClick={forget}>
-              Reset
-            </button>
+            {host !== undefined && (
+              <>
+                <Choice label="Host" options={receivers} value={host} onChange={choose} />
+                <button type="button" onClick={() => setPulses([...pulses, { tick, host }])}>
+                  Debug pulse
+                </button>
+              </>
+            )}
+            {pulses.length > 0 && (
+              <button type="button" onClick={forget}>
+                Reset
+              </button>
+            )}
           </>
         }
       >
-        <Wiring moment={moment} radioLinks={[...radioLinks.values()]} />
+        <Wiring world={world} tick={tick} timeline={timeline} />
         <Player
           unit="tick"
           first={whole.from}
@@ -93,18 +92,29 @@ function CircuitPage({ data }: { data: CircuitData }): ReactNode {
           perSecond={1.5}
         />
         <p role="status" className="note">
-          {moment.refusals.length > 0
-            ? `Debug pulse refused. ${moment.refusals.at(-1)}`
-            : pulses.some((pulse) => pulse.tick === tick) &&
-              "The debug pulse leaves the host's receiver in the next tick."}
+          {refusal
+            ? `Debug pulse refused. ${reasonFor(refusal)}`
+            : asked && `The receiver of ${asked.host} is asked for a pulse in the next tick.`}
         </p>
       </Card>
-      <States report={report} />
+      {playback.waveforms.length > 0 && (
+        <Waveforms
+          waves={playback.waveforms}
+          first={whole.from}
+          last={last}
+          tick={tick}
+          onMove={setTick}
+        />
+      )}
+      <States world={world} />
       <Card title="Events" note="Up to this tick, latest first.">
         <Table
           name="Events"
           header={["tick", "where", "event", "result"]}
-          rows={report.timeline.toReversed().map(eventRow)}
+          rows={timeline
+            .filter((event) => event.tick <= tick)
+            .reverse()
+            .map(eventRow)}
           left={[1, 2, 3]}
         />
       </Card>
@@ -118,13 +128,51 @@ function eventRow(event: RunReport["timeline"][number]): ReactNode[] {
     event.tick,
     where,
     what,
-    "error_code" in event && event.error_code
-      ? `${result}. ${reasonFor(event.error_code)}`
-      : result,
+    [result, "error_code" in event && reasonFor(event.error_code)].filter(Boolean).join(". "),
   ];
 }
 
-function States({ report: { hosts, devices } }: { report: RunReport }): ReactNode {
+function States({
+  world: { hosts, devices, supplies, parts, gas, players },
+}: {
+  world: Snapshot;
+}): ReactNode {
+  const stateful = parts
+    .map((part) => [part.part_id, ...describePart(part)])
+    .filter(([, , state]) => state !== "");
+  const yesNo = (...flags: boolean[]): string[] => flags.map((it) => (it ? "yes" : "no"));
+  const extras: [name: string, header: string[], rows: ReactNode[][], left: number[]][] = [
+    [
+      "Supplies",
+      ["supply", "capacity mW", "demand mW", "granted mW", "shed"],
+      supplies.map((it) => [
+        it.supply_id,
+        it.capacity_mw,
+        it.demand_mw,
+        it.granted_mw,
+        it.shed_hosts.join(", "),
+      ]),
+      [0, 4],
+    ],
+    ["Parts with state", ["part", "outputs", "state"], stateful, [0, 1, 2]],
+    [
+      "Gas",
+      ["pocket", "fuel", "oxygen", "ignited"],
+      gas.map((it) => [it.id, ...yesNo(it.fuel, it.oxygen, it.ignited)]),
+      [0, 1, 2, 3],
+    ],
+    [
+      "Players",
+      ["player", "materials"],
+      players.map((it) => [
+        it.id,
+        Object.entries(it.materials)
+          .map((held) => held.join(" "))
+          .join(", "),
+      ]),
+      [0, 1],
+    ],
+  ];
   const doors = devices.flatMap(({ device_id, power_state, alarm_state, actuators }) => {
     const controller = [device_id, power_state, alarm_state];
     if (actuators.length === 0) return [[...controller, "", "", ""]];
@@ -161,6 +209,14 @@ function States({ report: { hosts, devices } }: { report: RunReport }): ReactNod
           left={[0, 1]}
         />
       </Card>
+      {extras.map(
+        ([name, header, rows, left]) =>
+          rows.length > 0 && (
+            <Card key={name} title={name}>
+              <Table name={name} header={header} rows={rows} left={left} />
+            </Card>
+          ),
+      )}
     </div>
   );
 }

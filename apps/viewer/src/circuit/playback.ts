@@ -1,11 +1,12 @@
 import {
+  loadScenario,
   type RunReport,
-  reasonFor,
-  type Scenario,
   ScenarioRun,
-  unwrap,
-  type WorldRecord,
+  type Snapshot,
+  snapshotAt,
+  type Waveform,
 } from "@tickwork/machine-circuit";
+import type { CircuitData } from "../data.ts";
 
 /** A debug pulse, asked for after this tick. */
 export interface Pulse {
@@ -13,42 +14,46 @@ export interface Pulse {
   readonly host: string;
 }
 
-export interface Moment {
+/** A whole run, which can be looked at after any of its ticks. */
+export interface Playback {
   readonly report: RunReport;
-  readonly world: WorldRecord;
-  /** Why each pulse asked for after this tick was refused, if it was. */
-  readonly refusals: readonly string[];
+  readonly waveforms: readonly Waveform[];
+  /** The code of each debug pulse that was refused. */
+  readonly refusals: ReadonlyMap<Pulse, string>;
+  at(tick: number): Snapshot;
 }
 
-/** A run that can go to any tick. Going back starts it again, which gives the same result. */
-export class Playback {
-  private readonly start: () => ScenarioRun;
-  private readonly pulses: readonly Pulse[];
-  private run: ScenarioRun | undefined;
-  private refusals: string[] = [];
-  private world: WorldRecord | undefined;
+/** How far a run goes on after a debug pulse. */
+const TICKS_AFTER_PULSE = 20;
 
-  constructor(scenario: Scenario, resume: unknown, pulses: readonly Pulse[]) {
-    this.start = () => new ScenarioRun(scenario, { resume });
-    this.pulses = pulses;
-  }
+export function playbackOf(data: CircuitData, pulses: readonly Pulse[]): Playback {
+  const refusals = new Map<Pulse, string>();
+  if ("tracks" in data) return { ...data, refusals, at: (tick) => snapshotAt(data.tracks, tick) };
 
-  at(tick: number): Moment {
-    if (!this.run || this.run.tick > tick) this.run = this.arrive(this.start(), tick);
-    while (this.run.tick < tick) {
-      this.run.step();
-      this.arrive(this.run, tick);
+  const scenario = loadScenario(data.scenario);
+  const start = (): ScenarioRun => new ScenarioRun(scenario, { resume: data.resume });
+  const advance = (run: ScenarioRun, until: number): ScenarioRun => {
+    for (; run.tick < until; run.step()) {
+      for (const pulse of pulses.filter(({ tick }) => tick === run.tick)) {
+        const result = run.debugPulse(pulse.host);
+        if (!result.ok) refusals.set(pulse, result.code);
+      }
     }
-    return { report: this.run.report(), world: this.world as WorldRecord, refusals: this.refusals };
-  }
-
-  private arrive(run: ScenarioRun, wanted: number): ScenarioRun {
-    // Before the pulses, because a world with one waiting cannot be captured.
-    if (run.tick === wanted) this.world = unwrap(run.save()).control;
-    this.refusals = this.pulses
-      .filter(({ tick }) => tick === run.tick)
-      .map(({ host }) => run.debugPulse(host))
-      .flatMap((result) => (result.ok ? [] : `${result.code}: ${reasonFor(result.code)}`));
     return run;
-  }
+  };
+  const whole = advance(
+    start(),
+    Math.max(data.tick, ...pulses.map(({ tick }) => tick + TICKS_AFTER_PULSE)),
+  );
+  let shown = whole;
+  return {
+    report: whole.report(),
+    waveforms: whole.waveforms(),
+    refusals,
+    at(tick) {
+      // Going back starts the run again, which gives the same result.
+      shown = advance(shown.tick > tick ? start() : shown, tick);
+      return shown.snapshot();
+    },
+  };
 }

@@ -47,7 +47,7 @@ export function readSystem(at: Reader, access: AccessControl | undefined): Host 
       const message =
         version === undefined
           ? "Missing: this is no saved record."
-          : `Expected 1, 2 or 3 for an airlock, or 4 for a world, not ${quote(version)}.`;
+          : `Expected 1, 2 or 3 for an airlock, or 4 or 5 for a world, not ${quote(version)}.`;
       return at.fault("unsupported_control_system_version", message, "schema_version");
     }
     if (!at.hasKeys(code, ["schema_version", ...(keys ?? [])])) return undefined;

@@ -12,7 +12,7 @@ import {
 } from "../host/device.ts";
 import type { DebugPulseTicket, Host, HostDiagnostics } from "../host/host.ts";
 import { decodeIntent } from "../host/intent.ts";
-import { type MaintenanceValue, obstacle, perform } from "../host/maintenance.ts";
+import { type MaintenanceValue, obstacle, plan } from "../host/maintenance.ts";
 import { Reader } from "../reader.ts";
 import { fail, type Result, succeed } from "../result.ts";
 import { AIRLOCK, ALARM_BINDING, LATCH_BINDING, newAirlock } from "./prototype.ts";
@@ -73,9 +73,10 @@ export class AirlockSystem {
     const intent = decodeIntent(json, 2);
     if (!intent.ok) return intent;
     if (!mayMaintain(caller, this.debugBuild)) return fail("permission_denied");
-    const result =
-      obstacle(this.host, intent.value, caller) ?? perform(this.host, intent.value, caller);
-    if (result.ok) refreshPower(this.host);
+    const work = obstacle(this.host, intent.value, caller) ?? plan(this.host, intent.value, caller);
+    if (!work.ok) return work;
+    const result = work.value();
+    refreshPower(this.host);
     return result;
   }
 

@@ -10,10 +10,16 @@ import { idSetSchema, inIdOrder, isFraction, isId } from "../ids.ts";
 import { LIMITS } from "../limits.ts";
 import { DONE, type Failure, fail, type Result, succeed } from "../result.ts";
 import { type BoardPlan, planBoard, type SlotMoves } from "./board-plan.ts";
-import { callHandler, type Delivery, type Handler } from "./handler.ts";
+import { codeOf, type Delivery, type Handler, thrownFault } from "./handler.ts";
 import { Part, type Terminal } from "./part.ts";
 import { DueQueue, type Receipt, receiptRecord } from "./queue.ts";
-import type { CircuitDiagnostics, CircuitRecord, PartRecord, WireRecord } from "./records.ts";
+import type {
+  CircuitDiagnostics,
+  CircuitRecord,
+  HandlerFault,
+  PartRecord,
+  WireRecord,
+} from "./records.ts";
 import { type Attachment, Wiring } from "./wiring.ts";
 
 export interface Emission {
@@ -31,6 +37,8 @@ export class Circuit<Code extends string = never> {
   /** @internal */ readonly wiring = new Wiring();
   /** @internal */ readonly queue = new DueQueue<Receipt>();
   /** @internal */ onCancel: ((receipt: Receipt) => void) | undefined;
+  /** @internal */ onRemove: ((part: Part) => void) | undefined;
+  /** @internal */ lastFault: HandlerFault | undefined;
   private capabilities: readonly string[] = [];
   private readonly handlers = new Map<string, Handler<Code>>();
   private isAdvancing = false;
@@ -68,6 +76,19 @@ export class Circuit<Code extends string = never> {
     definition: ModuleDefinition,
     integrity = 1,
   ): Result<PartRecord> {
+    const fitted = this.fitted(id, slotId, definition, integrity);
+    if (!fitted.ok) return fitted;
+    this.parts.set(id, fitted.value);
+    return succeed(fitted.value.record());
+  }
+
+  /** @internal The part that `install` would put in. */
+  fitted(
+    id: string,
+    slotId: string,
+    definition: ModuleDefinition,
+    integrity: number,
+  ): Result<Part> {
     if (!this.board || !isId(id) || !isFraction(integrity))
       return fail("invalid_module_installation");
     if (this.parts.has(id) || this.parts.size >= LIMITS.parts)
@@ -79,10 +100,7 @@ export class Circuit<Code extends string = never> {
     const decoded = asResult(decodeModule(definition));
     if (!decoded.ok) return decoded;
     const refusal = misfit(decoded.value, slot);
-    if (refusal) return refusal;
-    const part = new Part(id, slotId, decoded.value, integrity, this.capabilities);
-    this.parts.set(id, part);
-    return succeed(part.record());
+    return refusal ?? succeed(new Part(id, slotId, decoded.value, integrity, this.capabilities));
   }
 
   /** Takes the part's wires with it, and cancels every pulse to or from it. */
@@ -90,6 +108,7 @@ export class Circuit<Code extends string = never> {
     const part = this.parts.get(id);
     if (!part) return fail("unknown_installed_module");
     this.parts.delete(id);
+    this.onRemove?.(part);
     this.wiring.detachPart(part);
     this.cancelUnwired();
     return succeed(part.record());
@@ -144,10 +163,7 @@ export class Circuit<Code extends string = never> {
     const deliveries: Delivery<Code>[] = [];
     this.runTick(tick, ({ route, sequence }, isOpen) => {
       const { targetPart: part, targetPort: port } = route;
-      const handler = this.handlers.get(part.definition.handler_id);
-      const code = isOpen
-        ? callHandler(handler, part.id, port, sequence, tick, undefined)
-        : "pulse_path_unavailable";
+      const code = isOpen ? this.call(part, port, sequence) : "pulse_path_unavailable";
       deliveries.push({
         sequence,
         target_module: part.id,
@@ -177,6 +193,7 @@ export class Circuit<Code extends string = never> {
       peak_pending: this.queue.peak,
       last_delivery_attempts: this.lastAttempts,
       oldest_pending_age_ticks: Math.max(0, this.tick - (this.queue.oldest?.dueTick ?? this.tick)),
+      ...(this.lastFault && { last_fault: { ...this.lastFault } }),
     };
   }
 
@@ -245,6 +262,18 @@ export class Circuit<Code extends string = never> {
     if (tick <= this.tick) return;
     this.tick = tick;
     this.lastAttempts = 0;
+  }
+
+  /** Nothing that a handler does can end the tick. */
+  private call(part: Part, port: string, sequence: number): Delivery<Code>["error_code"] {
+    const handler = this.handlers.get(part.definition.handler_id);
+    if (!handler) return "unbound_control_handler";
+    try {
+      return codeOf(handler(part.id, port, sequence, this.tick));
+    } catch (thrown) {
+      this.lastFault = thrownFault(part.id, this.tick, thrown);
+      return "control_handler_threw";
+    }
   }
 
   /** Cancelling at once means that no receipt can meet a wire that has changed under it. */

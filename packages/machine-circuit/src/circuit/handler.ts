@@ -1,5 +1,6 @@
 import type { ErrorCode } from "../codes.ts";
 import type { Result } from "../result.ts";
+import type { HandlerFault } from "./records.ts";
 
 /** What a part does with a pulse. It must be bounded and synchronous. `Code` is a game's own. */
 export type Handler<Code extends string = never> = (
@@ -18,30 +19,23 @@ export interface Delivery<Code extends string = never> {
   readonly error_code: "" | ErrorCode | Code;
 }
 
-/** Calls a handler and gives its code, empty for a success. Nothing it does can end the tick. */
-export function callHandler<Sequence, Extra, Code extends string>(
-  handler:
-    | ((
-        id: string,
-        port: string,
-        sequence: Sequence,
-        tick: number,
-        extra: Extra,
-      ) => Result<unknown, Code>)
-    | undefined,
-  id: string,
-  port: string,
-  sequence: Sequence,
-  tick: number,
-  extra: Extra,
+/** The code of what a handler returned, empty for a success. */
+export function codeOf<Code extends string>(
+  result: Result<unknown, Code> | undefined,
 ): "" | ErrorCode | Code {
-  if (handler === undefined) return "unbound_control_handler";
-  try {
-    const result = handler(id, port, sequence, tick, extra);
-    if (result?.ok === true) return "";
-    const isFailure = result?.ok === false && typeof result.code === "string" && result.code !== "";
-    return isFailure ? result.code : "invalid_control_handler_result";
-  } catch {
-    return "control_handler_threw";
-  }
+  if (result?.ok === true) return "";
+  const isFailure = result?.ok === false && typeof result.code === "string" && result.code !== "";
+  return isFailure ? result.code : "invalid_control_handler_result";
+}
+
+export function thrownFault(module_id: string, tick: number, thrown: unknown): HandlerFault {
+  const { message, stack = null } = thrown instanceof Error ? thrown : { message: textOf(thrown) };
+  return { module_id, tick, error_code: "control_handler_threw", message, stack };
+}
+
+/** Not every value can be turned into text, and a second throw would end the tick. */
+function textOf(thrown: unknown): string {
+  return typeof thrown === "object" && thrown !== null
+    ? "An object that is no Error was thrown."
+    : String(thrown);
 }

@@ -10,7 +10,15 @@ export interface Terminal {
   readonly key: string;
   /** The wires that carry its signal away, in the order of their ids. */
   routes: Route[];
+  /** For a level input: the outputs that are wired to it. */
+  drivers: readonly Terminal[];
+  /** For a level output: what it puts out, or undefined for nothing. */
+  level: Level | undefined;
 }
+
+export type Level = boolean | number;
+
+const NO_DRIVERS: readonly Terminal[] = [];
 
 export interface Route {
   readonly wireId: string;
@@ -52,6 +60,10 @@ export class Part {
   readonly needsPower: boolean;
   private readonly isSupported: boolean;
   readonly terminals: readonly Terminal[];
+  /** Whether it is new, or its inputs or state have changed since its last update. */
+  isDue = true;
+  /** What a world has tied to the part. */
+  memory: unknown;
 
   constructor(
     id: string,
@@ -73,6 +85,8 @@ export class Part {
       port,
       key: terminalKey(id, port.port_id),
       routes: [],
+      drivers: NO_DRIVERS,
+      level: undefined,
     }));
   }
 

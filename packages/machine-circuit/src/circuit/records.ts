@@ -54,4 +54,16 @@ export interface CircuitDiagnostics {
   readonly peak_pending: number;
   readonly last_delivery_attempts: number;
   readonly oldest_pending_age_ticks: number;
+  /** Absent until a handler has gone wrong. */
+  readonly last_fault?: HandlerFault;
+}
+
+/** A handler that threw, left a state that its definition does not allow, or failed an update. */
+export interface HandlerFault {
+  readonly module_id: string;
+  readonly tick: number;
+  readonly error_code: string;
+  readonly message: string;
+  /** Null if nothing was thrown, or what was thrown is no Error. */
+  readonly stack: string | null;
 }

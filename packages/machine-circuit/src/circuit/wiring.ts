@@ -1,3 +1,4 @@
+import { isLevel } from "../definitions/definitions.ts";
 import { compareIds, inIdOrder, isId } from "../ids.ts";
 import { LIMITS } from "../limits.ts";
 import { fail, type Result, succeed } from "../result.ts";
@@ -36,11 +37,18 @@ function routeBetween(wireId: string, source: Terminal, target: Terminal): Route
   return { wireId, source, target, sourcePart, targetPart, targetPort };
 }
 
+function redrive({ target }: Route, drivers: readonly Terminal[]): void {
+  if (!isLevel(target.port)) return;
+  target.drivers = drivers;
+  target.part.isDue = true;
+}
+
 /** The wires of one circuit. No two join the same ports, so no emission reaches a port twice. */
 export class Wiring {
   readonly wires = new Map<string, Wire>();
 
-  attach(record: WireRecord, parts: ReadonlyMap<string, Part>): Result<Attachment> {
+  /** The two ends of a wire that can be attached. */
+  endsOf(record: WireRecord, parts: ReadonlyMap<string, Part>): Result<[Terminal, Terminal]> {
     const id = record.wire_id;
     if (!isId(id) || this.wires.has(id) || this.wires.size >= LIMITS.wires)
       return fail("invalid_wire_id");
@@ -53,11 +61,18 @@ export class Wiring {
       const other = wire.first === first ? wire.second : wire.second === first && wire.first;
       if (other === second) return fail("duplicate_wire_endpoints");
     }
+    return succeed([first, second]);
+  }
 
+  attach(record: WireRecord, parts: ReadonlyMap<string, Part>): Result<Attachment> {
+    const ends = this.endsOf(record, parts);
+    if (!ends.ok) return ends;
+    const [id, [first, second]] = [record.wire_id, ends.value];
     const route = routeBetween(id, first, second) ?? routeBetween(id, second, first);
     this.wires.set(id, { first, second, route });
     route?.source.routes.push(route);
     route?.source.routes.sort((a, b) => compareIds(a.wireId, b.wireId));
+    if (route) redrive(route, [...route.target.drivers, route.source]);
     const direction = route?.source === first ? "first_to_second" : "second_to_first";
     return succeed({
       physically_connectable: true,
@@ -70,6 +85,11 @@ export class Wiring {
   detach(id: string): boolean {
     const route = this.wires.get(id)?.route;
     if (route) route.source.routes = route.source.routes.filter((other) => other !== route);
+    if (route)
+      redrive(
+        route,
+        route.target.drivers.filter((other) => other !== route.source),
+      );
     return this.wires.delete(id);
   }
 

@@ -1,5 +1,6 @@
-// The receiver, transceiver, latch, alarm and door boards have the ids and figures of Frontier
+// The receiver, transceiver, latch, alarm, igniter and door boards have the ids and figures of Frontier
 // Systems (MIT, github.com/Recluse/Frontier-Systems), so that its saves open here.
+
 import type { RadioProfile } from "./catalog.ts";
 import {
   type BoardDefinition,
@@ -9,6 +10,7 @@ import {
   type PortDefinition,
   type SlotDefinition,
 } from "./definitions.ts";
+import type { StateField, StateFields } from "./state.ts";
 
 export const POWER_CONSUMER = "power.consumer";
 const WIRED_CONSUMER = [POWER_CONSUMER, "control.wired"];
@@ -50,6 +52,40 @@ function module(
   });
 }
 
+const pulses = (direction: PortDefinition["direction"], ...ids: string[]): PortDefinition[] =>
+  ids.map((id) => port(id, direction));
+
+const levels = (
+  direction: PortDefinition["direction"],
+  signal_type: "boolean" | "number",
+  ...ids: string[]
+): PortDefinition[] => ids.map((id) => ({ ...port(id, direction), signal_type }));
+
+/** A tenth of a watt, so that a board full of them draws less than one receiver. */
+function logic(family: string, ports: PortDefinition[][], state?: StateFields): ModuleDefinition {
+  const id = `module.${family.split(".")[1]}.utility`;
+  return module(id, family, ports.flat(), { idle_power_watts: 0.1, ...(state && { state }) });
+}
+
+const OUT = levels("output", "boolean", "out");
+const gate = (name: string): ModuleDefinition =>
+  logic(`logic.${name}`, [levels("input", "boolean", "a", "b"), OUT]);
+
+const OFF = { type: "boolean", default: false } as const;
+const TICKS = { type: "integer", list: true, default: [], min: 0 } as const;
+const duration = (usual: number): StateField => ({
+  type: "integer",
+  default: usual,
+  min: 1,
+  max: 1e9,
+  setting: true,
+});
+const threshold = (usual: number): StateField => ({
+  type: "number",
+  default: usual,
+  setting: true,
+});
+
 export const MODULES = Object.freeze({
   receiver: module(
     "module.radio_receiver.industrial",
@@ -87,6 +123,62 @@ export const MODULES = Object.freeze({
     ],
     { interface_id: PORTABLE },
   ),
+  igniter: module("module.igniter.utility", "thermal.igniter", pulses("input", "ignite"), {
+    idle_power_watts: 0,
+  }),
+  and: gate("and"),
+  or: gate("or"),
+  xor: gate("xor"),
+  not: logic("logic.not", [levels("input", "boolean", "in"), OUT]),
+  sr_latch: logic("logic.sr_latch", [levels("input", "boolean", "set", "reset"), OUT], { on: OFF }),
+  toggle: logic("logic.toggle", [pulses("input", "in", "set", "reset"), OUT], { on: OFF }),
+  edge: logic("logic.edge", [levels("input", "boolean", "in"), pulses("output", "rise", "fall")], {
+    on: OFF,
+  }),
+  counter: logic(
+    "logic.counter",
+    [
+      pulses("input", "up", "down", "reset"),
+      levels("output", "number", "count"),
+      pulses("output", "carry"),
+    ],
+    {
+      count: { type: "integer", default: 0, min: 0 },
+      max: { type: "integer", default: 255, min: 1, setting: true },
+    },
+  ),
+  comparator: logic(
+    "logic.comparator",
+    [levels("input", "number", "a", "b"), levels("output", "boolean", "less", "equal", "greater")],
+    { threshold: threshold(0) },
+  ),
+  delay: logic(
+    "logic.delay",
+    [
+      pulses("input", "in"),
+      pulses("output", "out"),
+      levels("input", "boolean", "level_in"),
+      levels("output", "boolean", "level_out"),
+    ],
+    { ticks: duration(10), pulses: TICKS, flips: TICKS, on: OFF },
+  ),
+  clock: logic("logic.clock", [levels("input", "boolean", "stop"), pulses("output", "tick"), OUT], {
+    period: duration(10),
+  }),
+  button: logic("input.button", [pulses("output", "pressed"), OUT], {
+    hold_ticks: duration(1),
+    is_pressed: OFF,
+    release_tick: { type: "integer", default: 0, min: 0 },
+  }),
+  switch: logic("input.switch", [OUT], { on: OFF }),
+  sensor: logic("input.sensor", [levels("output", "number", "value"), OUT], {
+    value: { type: "number", default: 0 },
+    threshold: threshold(1),
+  }),
+  lamp: logic("output.lamp", [
+    levels("input", "boolean", "in"),
+    levels("output", "boolean", "lit"),
+  ]),
 });
 
 export const RADIO_PROFILES: readonly RadioProfile[] = [

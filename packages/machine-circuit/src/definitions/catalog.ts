@@ -26,6 +26,7 @@ const keyOf = (id: string, revision: number): string => `${revision} ${id}`;
 
 /** The definitions that saves may name. They come from the game's code, never from a save. */
 export class Catalog {
+  /** @internal The handlers that have an `update`. */ readonly updating = new Set<string>();
   private readonly handlerIds: ReadonlySet<string>;
   private readonly modules = new Map<string, ModuleDefinition>();
   private readonly boards = new Map<string, BoardDefinition>();
@@ -65,6 +66,12 @@ export class Catalog {
   board(id: string, revision: number): Result<BoardDefinition> {
     const found = Number.isInteger(revision) && this.boards.get(keyOf(id, revision));
     return found ? succeed(found) : fail("unknown_control_board");
+  }
+
+  /** @internal It gives way to a module that already has its id. */
+  addBuiltIn(module: ModuleDefinition): void {
+    const key = keyOf(module.definition_id, module.revision);
+    if (!this.modules.has(key)) this.modules.set(key, module);
   }
 
   /** @internal */

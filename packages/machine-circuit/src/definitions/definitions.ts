@@ -4,6 +4,7 @@ import type { ErrorCode } from "../codes.ts";
 import { idSchema, idSetSchema, revisionSchema } from "../ids.ts";
 import { LIMITS } from "../limits.ts";
 import { type Failure, fail, type Result, succeed } from "../result.ts";
+import { stateFieldsSchema } from "./state.ts";
 
 const version = z.literal(1);
 const units = z.int().min(1).max(1024);
@@ -29,6 +30,7 @@ export const moduleSchema = z
     required_host_capabilities: idSetSchema.readonly(),
     ports: z.array(portSchema).max(LIMITS.ports).readonly(),
     handler_id: idSchema,
+    state: stateFieldsSchema.optional(),
   })
   .readonly();
 
@@ -159,4 +161,9 @@ export function misfit(module: ModuleDefinition, slot: SlotDefinition): Failure 
 
 export function isRadio(module: ModuleDefinition): boolean {
   return module.ports.some((port) => port.transport === "radio");
+}
+
+/** Whether the port holds a value from tick to tick, as against passing pulses. */
+export function isLevel({ signal_type, transport }: PortDefinition): boolean {
+  return transport === "wired" && (signal_type === "boolean" || signal_type === "number");
 }

@@ -11,7 +11,7 @@ export interface Caller {
   readonly tools: readonly string[];
 }
 
-const holds = (list: readonly string[], name: string): boolean =>
+export const holds = (list: readonly string[], name: string): boolean =>
   Array.isArray(list) && list.includes(name);
 
 function isDeveloper(caller: Caller, debugBuild: boolean): boolean {

@@ -102,11 +102,12 @@ export class Host {
     return this.hazard() === undefined && this.device?.power_state === "isolated";
   }
 
-  advanceJob(tick: number): void {
+  advanceJob(tick: number, isWorkerThere = true): void {
     const { job } = this;
     if (job?.status !== "active") return;
     job.updated_tick = tick;
     if (!this.isSafeForBoardWork()) this.pause(job, "board_work_precondition_lost");
+    else if (!isWorkerThere) this.pause(job, "out_of_reach");
     else if (job.completed_work_ticks + 1 < LIMITS.boardJobTicks) job.completed_work_ticks++;
     else this.finish(job);
   }
@@ -120,11 +121,15 @@ export class Host {
   /** Each waiting request leaves the installed receiver that has the first id. */
   emitDebugPulses(send: (source: Terminal | undefined) => Failure | undefined): void {
     if (this.debugRequests === 0) return;
+    const source = this.debugSource();
+    for (; this.debugRequests > 0; this.debugRequests--) this.lastError = send(source)?.code ?? "";
+  }
+
+  debugSource(): Terminal | undefined {
     const receiver = inIdOrder(this.circuit.parts).find(
       ([, { definition }]) => definition.module_family === MODULES.receiver.module_family,
     );
-    for (; this.debugRequests > 0; this.debugRequests--)
-      this.lastError = send(receiver?.[1].terminal("pulse_out"))?.code ?? "";
+    return receiver?.[1].terminal("pulse_out");
   }
 
   record(): HostRecord {

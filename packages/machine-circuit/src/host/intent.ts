@@ -22,12 +22,16 @@ const PARAMETERS = {
     frequency_hz: frequencySchema,
     code: idSchema.nullable(),
   }),
+  configure: z.strictObject({
+    instance_id: idSchema,
+    settings: z.custom<Record<string, unknown>>(isObject),
+  }),
   transfer: z.strictObject({ instance_id: idSchema, target_host_id: idSchema }),
 };
 
 type OperationName = keyof typeof PARAMETERS;
 const SINCE_2: readonly string[] = ["replace_board", "resume_board_job", "cancel_board_job"];
-const SINCE_3: readonly string[] = ["tune", "transfer"];
+const SINCE_3: readonly string[] = ["tune", "configure", "transfer"];
 
 export type Operation<Name extends OperationName = OperationName> = {
   [Each in Name]: {
@@ -60,7 +64,7 @@ export function decodeIntent(json: unknown, newest: 2 | 3): Result<Intent> {
   if (given.length !== wanted.length || !wanted.every((key) => given.includes(key)))
     return fail("invalid_maintenance_parameters");
   const { data, error } = schema.safeParse(parameters);
-  if (error?.issues.some(({ path }) => path[0] === "frequency_hz"))
+  if (error?.issues.some(({ path }) => path[0] === "frequency_hz" || path[0] === "settings"))
     return fail("invalid_maintenance_parameters");
   if (!data || (envelope.schema_version === 3 && !isId(envelope.host_id)))
     return fail("invalid_maintenance_id");

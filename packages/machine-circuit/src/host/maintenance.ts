@@ -36,65 +36,85 @@ export function obstacle(
   return state === "isolated" ? undefined : fail("maintenance_requires_isolation");
 }
 
-/** Does an operation that met no obstacle and concerns this host alone. */
-export function perform(host: Host, intent: Operation, caller: Caller): Result<MaintenanceValue> {
+/** An operation that has passed all its checks, and so cannot fail when it is called. */
+export type Work = () => Result<MaintenanceValue>;
+
+/** Checks an operation that met no obstacle and concerns this host alone. Nothing changes yet. */
+export function plan(host: Host, intent: Operation, caller: Caller): Result<Work> {
+  const { circuit, access, deviceId } = host;
   switch (intent.operation) {
     case "isolate":
-      return host.access.updateController(host.deviceId, { power_state: "isolated" });
+      return succeed(() => access.updateController(deviceId, { power_state: "isolated" }));
     case "restore_power":
-      return host.access.updateController(host.deviceId, { power_state: "powered" });
+      return succeed(() => access.updateController(deviceId, { power_state: "powered" }));
     case "remove":
-      return moveToTray(host, intent.parameters.instance_id);
+      return planRemoval(host, intent.parameters.instance_id);
     case "install":
-      return takeFromTray(host, intent.parameters.instance_id, intent.parameters.slot_id);
-    case "attach_wire":
-      return host.circuit.attachWire(intent.parameters);
-    case "detach_wire":
-      return host.circuit.detachWire(intent.parameters.wire_id);
-    case "replace_board":
-      return startJob(host, intent.parameters.target_board_id, caller);
-    case "resume_board_job":
-      return setJob(host, { ...(host.job as BoardJob), status: "active" });
-    case "cancel_board_job": {
-      const { job_id } = host.job as BoardJob;
-      host.job = null;
-      return succeed({ job_id, status: "canceled" });
+      return planInstallation(host, intent.parameters.instance_id, intent.parameters.slot_id);
+    case "attach_wire": {
+      const ends = circuit.wiring.endsOf(intent.parameters, circuit.parts);
+      return ends.ok ? succeed(() => circuit.attachWire(intent.parameters)) : ends;
     }
+    case "detach_wire": {
+      const { wire_id } = intent.parameters;
+      return circuit.wiring.wires.has(wire_id)
+        ? succeed(() => circuit.detachWire(wire_id))
+        : fail("unknown_wire");
+    }
+    case "replace_board":
+      return planJob(host, intent.parameters.target_board_id, caller);
+    case "resume_board_job":
+      return succeed(() => setJob(host, { ...(host.job as BoardJob), status: "active" }));
+    case "cancel_board_job":
+      return succeed(() => {
+        const { job_id } = host.job as BoardJob;
+        host.job = null;
+        return succeed({ job_id, status: "canceled" });
+      });
     default:
       return fail("unknown_maintenance_operation");
   }
 }
 
-function moveToTray(host: Host, id: string): Result<PartRecord> {
-  if (host.tray.size >= LIMITS.tray) return fail("salvage_tray_full");
-  const part = host.circuit.parts.get(id);
-  if (part) host.tray.set(id, { record: part.record(), definition: part.definition });
-  return host.circuit.remove(id);
-}
-
-function takeFromTray(host: Host, id: string, slotId: string): Result<PartRecord> {
-  const part = host.tray.get(id);
-  if (!part) return fail("salvage_part_missing");
-  const installed = host.circuit.install(id, slotId, part.definition, part.record.integrity);
-  if (installed.ok) host.tray.delete(id);
-  return installed;
-}
-
-function startJob(host: Host, boardId: string, caller: Caller): Result<BoardJob> {
-  const spare = host.spares.get(boardId);
-  if (!spare || !isId(caller.request_id)) return fail("board_spare_missing");
-  const plan = host.circuit.planBoard(spare);
-  if (!plan.ok) return plan;
-  return setJob(host, {
-    schema_version: 1,
-    job_id: caller.request_id,
-    actor_id: caller.principal_id,
-    target_board_id: boardId,
-    created_tick: host.circuit.tick,
-    updated_tick: host.circuit.tick,
-    completed_work_ticks: 0,
-    status: "active",
+function planRemoval({ circuit, tray }: Host, id: string): Result<Work> {
+  if (tray.size >= LIMITS.tray) return fail("salvage_tray_full");
+  const part = circuit.parts.get(id);
+  if (!part) return fail("unknown_installed_module");
+  return succeed(() => {
+    tray.set(id, { record: part.record(), definition: part.definition });
+    return circuit.remove(id);
   });
+}
+
+function planInstallation({ circuit, tray }: Host, id: string, slotId: string): Result<Work> {
+  const part = tray.get(id);
+  if (!part) return fail("salvage_part_missing");
+  const fitted = circuit.fitted(id, slotId, part.definition, part.record.integrity);
+  if (!fitted.ok) return fitted;
+  return succeed(() => {
+    tray.delete(id);
+    circuit.parts.set(id, fitted.value);
+    return succeed(fitted.value.record());
+  });
+}
+
+function planJob(host: Host, boardId: string, { request_id, principal_id }: Caller): Result<Work> {
+  const spare = host.spares.get(boardId);
+  if (!spare || !isId(request_id)) return fail("board_spare_missing");
+  const swap = host.circuit.planBoard(spare);
+  if (!swap.ok) return swap;
+  return succeed(() =>
+    setJob(host, {
+      schema_version: 1,
+      job_id: request_id,
+      actor_id: principal_id,
+      target_board_id: boardId,
+      created_tick: host.circuit.tick,
+      updated_tick: host.circuit.tick,
+      completed_work_ticks: 0,
+      status: "active",
+    }),
+  );
 }
 
 function setJob(host: Host, job: BoardJob): Result<BoardJob> {

@@ -1,4 +1,5 @@
 // The world that a scenario starts with.
+
 import { type Path, quote } from "@tickwork/documents";
 import { REASONS } from "../codes.ts";
 import { BOARDS, MODULES } from "../definitions/built-in.ts";
@@ -8,10 +9,14 @@ import {
   type ModuleDefinition,
   misfit,
 } from "../definitions/definitions.ts";
+import type { PartState } from "../definitions/state.ts";
 import type { Host } from "../host/host.ts";
 import type { ControlWorld } from "../world/world.ts";
 import type { Names } from "./names.ts";
 import type { DeviceEntry, HostEntry, PartEntry, ScenarioFile } from "./schema.ts";
+
+const CONVERTERS =
+  " An edge turns a boolean into pulses, a toggle pulses into a boolean, and a comparator a number into booleans.";
 
 interface Definition {
   readonly definition_id: string;
@@ -34,10 +39,10 @@ export function freeSlot(
 
 export class Builder {
   private readonly file: ScenarioFile;
-  private readonly world: ControlWorld;
+  private readonly world: ControlWorld<string>;
   private readonly names: Names;
 
-  constructor(file: ScenarioFile, world: ControlWorld, names: Names) {
+  constructor(file: ScenarioFile, world: ControlWorld<string>, names: Names) {
     this.file = file;
     this.world = world;
     this.names = names;
@@ -70,7 +75,7 @@ export class Builder {
     revision: number | undefined,
     path: Path,
   ): Found | undefined {
-    const all = [...Object.values(builtIn), ...own];
+    const all = [...own, ...Object.values(builtIn)];
     let named = all.filter(({ definition_id }) => definition_id === name);
     if (named.length === 0 && Object.hasOwn(builtIn, name)) named = [builtIn[name]];
     if (named.length === 0) {
@@ -165,7 +170,7 @@ export class Builder {
     );
     const slot_id = module && reserved && (entry.slot ?? freeSlot(host, module, reserved));
     names.lostParts.add(entry.id);
-    if (!module) return;
+    if (!module || !names.fitsState(module, entry.state ?? {}, [...path, "state"])) return;
     const slots = host.circuit.board?.slots.map((slot) => slot.slot_id) ?? [];
     if (reserved && slot_id === undefined) {
       names.refuse("unknown_module_slot", "The board has no free slot that this part fits.", path);
@@ -179,6 +184,7 @@ export class Builder {
         revision,
         slot_id,
         integrity: entry.integrity,
+        state: entry.state as PartState | undefined,
       };
       if (!names.accept(this.world.createPart(host.id, part), path)) return;
       names.lostParts.delete(entry.id);
@@ -228,7 +234,19 @@ export class Builder {
       const attached = this.world.attachWire(id, wire);
       const code = names.accept(attached, path) && attached.value.route_error_code;
       if (code)
-        names.warnings.push({ code, message: `${REASONS[code]} It carries nothing.`, path });
+        names.warnings.push({
+          code,
+          message: `${REASONS[code]} It carries nothing.${code === "control_signal_type_mismatch" ? CONVERTERS : ""}`,
+          path,
+        });
+      else if (
+        parts.get(wire.first_module)?.terminal(wire.first_port)?.port.signal_type === "message"
+      )
+        names.warnings.push({
+          code: "inert_wire",
+          message: "Messages do not travel, so this wire carries nothing.",
+          path,
+        });
     }
   }
 }

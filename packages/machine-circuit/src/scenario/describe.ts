@@ -1,4 +1,5 @@
 import type { TimelineEvent } from "./run.ts";
+import type { PartView } from "./views.ts";
 
 const POWER = {
   on: "circuit powered",
@@ -36,6 +37,16 @@ export function describeEvent(event: TimelineEvent): [where: string, what: strin
       const what = `${event.source_module} -> ${event.target_module}.${event.target_port}`;
       return [event.host_id, what, "dropped: cancelled with its wire"];
     }
+    case "level":
+      return [
+        event.host_id,
+        `${event.module_id}.${event.port_id} = ${event.level ?? "nothing"}`,
+        "",
+      ];
+    case "fault":
+      return [event.host_id, `${event.module_id}: ${event.message}`, `failed: ${code}`];
+    case "ignition":
+      return [event.gas_id, `ignited by ${event.module_id}`, ""];
     case "device":
       return [
         event.device_id,
@@ -49,4 +60,14 @@ export function describeEvent(event: TimelineEvent): [where: string, what: strin
     case "board_job":
       return [event.host_id, "board job", code ? `${event.status}: ${code}` : event.status];
   }
+}
+
+/** A part's levels and its state, each as one line. */
+export function describePart({ outputs, state }: PartView): [outputs: string, state: string] {
+  return [
+    outputs.map(({ port_id, level }) => `${port_id}=${level ?? "nothing"}`).join(" "),
+    Object.entries(state)
+      .map(([field, value]) => `${field}=${JSON.stringify(value)}`)
+      .join(" "),
+  ];
 }

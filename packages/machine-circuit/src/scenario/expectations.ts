@@ -1,10 +1,13 @@
 import { type Path, quote } from "@tickwork/documents";
 import { REASONS, reasonFor } from "../codes.ts";
+import { isLevel } from "../definitions/definitions.ts";
 import { actuatorOf } from "../host/device.ts";
 import type { WorldEvent } from "../world/events.ts";
 import { powerOf } from "../world/grid.ts";
+import { levelAt } from "../world/logic.ts";
 import type { WorldState } from "../world/state.ts";
 import type { Names } from "./names.ts";
+import type { Scenery } from "./scenery.ts";
 import type { Expectation } from "./schema.ts";
 
 /** One expected value. */
@@ -14,12 +17,18 @@ export interface Check {
   readonly path: Path;
   /** Such as `airlock latch_state`. */
   readonly what: string;
-  readonly expected: string | number;
+  readonly expected: Reading;
   /** Counters start again at a restore, so a resumed run cannot judge them. */
   readonly isCounter: boolean;
   /** `events` are those of the tick. Null if the subject is gone. */
-  readonly read: (world: WorldState, events: readonly WorldEvent[]) => string | number | null;
+  readonly read: (
+    world: WorldState,
+    events: readonly WorldEvent[],
+    scenery: Scenery,
+  ) => Reading | null;
 }
+
+export type Reading = string | number | boolean;
 
 type Key = keyof Expectation;
 type Gauge = (world: WorldState, id: string) => string | number | undefined;
@@ -57,22 +66,21 @@ const GAUGES: Record<"host" | "device" | "supply", Partial<Record<Key, Gauge>>> 
 };
 
 const FACTS = {
-  port: ["outcome"],
+  port: ["outcome", "level"],
+  part: ["state"],
+  gas: ["ignited"],
+  player: ["materials"],
   device: ["latch_state", ...Object.keys(GAUGES.device)],
   host: Object.keys(GAUGES.host),
   supply: Object.keys(GAUGES.supply),
-} as Record<"port" | keyof typeof GAUGES, Key[]>;
+} as Record<"port" | "part" | "gas" | "player" | keyof typeof GAUGES, Key[]>;
 
 export function checksOf(expectation: Expectation, names: Names, path: Path): Check[] {
   const subjects = (Object.keys(FACTS) as (keyof typeof FACTS)[]).filter(
     (key) => expectation[key] !== undefined,
   );
   if (subjects.length !== 1) {
-    names.refuse(
-      "bad-field",
-      'Expected exactly one of "port", "device", "host" and "supply".',
-      path,
-    );
+    names.refuse("bad-field", `Expected exactly one of: ${Object.keys(FACTS).join(", ")}.`, path);
     return [];
   }
   const [subject] = subjects;
@@ -87,20 +95,81 @@ export function checksOf(expectation: Expectation, names: Names, path: Path): Ch
   if (strays.length > 0 || (subject !== "port" && !names.has(subject, id, [...path, subject])))
     return [];
 
-  return given.map((key) => {
-    const gauge =
-      subject === "port"
-        ? undefined
-        : (GAUGES[subject][key] ?? latchGauge(expectation, names, path));
-    return {
+  return given.flatMap((key) => {
+    const check = (what: string, expected: unknown, read: Check["read"], ...more: Path): Check => ({
       tick: expectation.tick,
-      path: [...path, key],
-      what: [id, key === "latch_state" && expectation.actuator, key].filter(Boolean).join(" "),
-      expected: expectation[key] as string | number,
+      path: [...path, key, ...more],
+      what: `${id} ${what}`,
+      expected: readingOf(expected),
       isCounter: ["delivered", "dropped", "rejected"].includes(key),
-      read: gauge ? (world) => gauge(world, id) ?? null : outcomeReader(expectation, names, path),
-    };
+      read,
+    });
+    switch (subject) {
+      case "port":
+        return check(
+          key,
+          expectation[key],
+          (key === "level" ? levelReader : outcomeReader)(expectation, names, path),
+        );
+      case "gas":
+        return check(
+          key,
+          expectation.ignited,
+          (_, __, { gas }) => gas.find((it) => it.id === id)?.ignited ?? null,
+        );
+      case "player":
+        return Object.entries(expectation.materials ?? {}).map(([name, count]) =>
+          check(
+            name,
+            count,
+            (_, __, { players }) => {
+              const held = Object.entries(players.find((it) => it.id === id)?.materials ?? {});
+              return new Map(held).get(name) ?? 0;
+            },
+            name,
+          ),
+        );
+      case "part": {
+        const module = names.moduleOf(id);
+        if (module) names.fitsState(module, expectation.state ?? {}, [...path, key]);
+        return Object.entries(expectation.state ?? {}).map(([field, value]) =>
+          check(
+            field,
+            value,
+            ({ owners }) => {
+              const found = owners.get(id)?.memories.get(id)?.state[field];
+              return found === undefined ? null : readingOf(found);
+            },
+            field,
+          ),
+        );
+      }
+      default: {
+        const gauge = GAUGES[subject][key] ?? latchGauge(expectation, names, path);
+        const what = [key === "latch_state" && expectation.actuator, key].filter(Boolean).join(" ");
+        return check(what, expectation[key], (world) => gauge(world, id) ?? null);
+      }
+    }
   });
+}
+
+const readingOf = (value: unknown): Reading =>
+  Array.isArray(value) ? JSON.stringify(value) : (value as Reading);
+
+function levelReader({ port, level }: Expectation, names: Names, path: Path): Check["read"] {
+  const [partId = "", portId = ""] = names.endpoint(port as string, [...path, "port"]) ?? [];
+  const found = names.moduleOf(partId)?.ports.find(({ port_id }) => port_id === portId);
+  if (found && (!isLevel(found) || found.signal_type !== typeof level))
+    names.refuse(
+      "bad-field",
+      `${quote(port)} is a ${found.signal_type} port, so its level cannot be ${level}.`,
+      [...path, "level"],
+    );
+  return ({ owners }) => {
+    const circuit = owners.get(partId)?.host.circuit;
+    const terminal = circuit?.parts.get(partId)?.terminal(portId);
+    return circuit && terminal ? levelAt(terminal, circuit.powered) : null;
+  };
 }
 
 function latchGauge({ device, actuator }: Expectation, names: Names, path: Path): Gauge {
@@ -122,7 +191,15 @@ function outcomeReader(
   path: Path,
 ): Check["read"] {
   const [partId, portId] = names.endpoint(port as string, [...path, "port"], "input") ?? [];
-  requireCode(outcome as string, names, [...path, "outcome"], OUTCOMES);
+  const module = names.moduleOf(partId ?? "");
+  // A game's own handler has codes of its own.
+  if (!module || !names.ownHandlers.has(module.handler_id))
+    requireCode(outcome as string, names, [...path, "outcome"], OUTCOMES);
+  if (module?.ports.some((it) => it.port_id === portId && isLevel(it)))
+    names.refuse("bad-field", `No pulse reaches ${quote(port)}. Expect a "level" of it.`, [
+      ...path,
+      "outcome",
+    ]);
   if (tick === undefined) names.refuse("bad-field", 'An outcome needs a "tick".', path);
   return (_world, events) => {
     const seen = new Set<string>();

@@ -1,8 +1,11 @@
 import { didYouMean, type Path, type Problem, quote } from "@tickwork/documents";
 import type { WireRecord } from "../circuit/records.ts";
 import { REASONS } from "../codes.ts";
+import type { ModuleDefinition } from "../definitions/definitions.ts";
+import { checkState, defaultState } from "../definitions/state.ts";
 import type { Result } from "../result.ts";
 import type { WorldState } from "../world/state.ts";
+import type { Scenery } from "./scenery.ts";
 import type { WireEntry } from "./schema.ts";
 
 export type Endpoint = readonly [part: string, port: string];
@@ -17,9 +20,26 @@ export class Names {
   /** Parts that could not be made. Naming one is no further mistake. */
   readonly lostParts = new Set<string>();
   readonly world: WorldState;
+  /** The ids of the handlers that the game has given. */
+  readonly ownHandlers: ReadonlySet<string>;
 
-  constructor(world: WorldState) {
+  private readonly scenery: Record<"gas" | "wall" | "player", ReadonlySet<string>>;
+
+  constructor(world: WorldState, { gas, walls, players }: Scenery, ownHandlers: Iterable<string>) {
+    this.ownHandlers = new Set(ownHandlers);
     this.world = world;
+    const idsOf = (key: string, things: readonly { id: string }[]): Set<string> => {
+      const ids = new Set<string>();
+      for (const [i, { id }] of things.entries())
+        if (ids.size === ids.add(id).size)
+          this.refuse("bad-field", "This id is listed twice.", [key, i, "id"]);
+      return ids;
+    };
+    this.scenery = {
+      gas: idsOf("gas", gas),
+      wall: idsOf("walls", walls),
+      player: idsOf("players", players),
+    };
   }
 
   refuse(code: string, message: string, path: Path): undefined {
@@ -36,8 +56,12 @@ export class Names {
     return this.refuse(`unknown_${kind}`, `There is no ${kind} ${quote(name)}.${hint}`, path);
   }
 
-  /** Requires a host, device, supply, part or board of this name. */
-  has(kind: "host" | "device" | "supply" | "part" | "board", name: string, path: Path): boolean {
+  /** Requires something of this kind and this name. */
+  has(
+    kind: "host" | "device" | "supply" | "part" | "board" | "gas" | "wall" | "player",
+    name: string,
+    path: Path,
+  ): boolean {
     const { sites, access, grid, owners } = this.world;
     const known = {
       host: sites,
@@ -45,10 +69,22 @@ export class Names {
       supply: grid.supplies,
       part: owners,
       board: owners,
+      ...this.scenery,
     }[kind];
     if (!known.has(name) && !(kind === "part" && this.lostParts.has(name)))
       this.unknown(kind, name, known.keys(), path);
     return known.has(name);
+  }
+
+  /** Requires fields that the module's state can take. */
+  fitsState({ state: fields }: ModuleDefinition, change: object, path: Path): boolean {
+    const checked = checkState(fields, { ...defaultState(fields), ...change }, path);
+    if (!checked.ok) this.problems.push(...checked.problems);
+    return checked.ok;
+  }
+
+  moduleOf(part: string): ModuleDefinition | undefined {
+    return this.world.owners.get(part)?.host.moduleOf(part);
   }
 
   /** The named actuator of a device that exists, or else its only one. */
@@ -76,7 +112,7 @@ export class Names {
     if (cuts.length === 0)
       return this.refuse("bad-field", `Expected PART.PORT, not ${quote(text)}.`, path);
     const portsOf = (part: string): string[] =>
-      (this.world.owners.get(part)?.host.moduleOf(part)?.ports ?? [])
+      (this.moduleOf(part)?.ports ?? [])
         .filter((port) => port.direction === (direction ?? port.direction))
         .map((port) => port.port_id);
     const found = cuts.filter(([part, port]) => portsOf(part).includes(port));

@@ -5,21 +5,31 @@ import type { Device } from "../host/device.ts";
 import type { DebugPulseTicket, HostDiagnostics } from "../host/host.ts";
 import { inIdOrder } from "../ids.ts";
 import { LIMITS } from "../limits.ts";
-import type { Result } from "../result.ts";
+import { type Result, succeed } from "../result.ts";
 import { captureSave, openSave, type Save } from "../save.ts";
 import type { WorldEvent } from "../world/events.ts";
 import { powerOf, type SupplyReport } from "../world/grid.ts";
+import { hasLogicToRun } from "../world/logic.ts";
 import { ControlWorld } from "../world/world.ts";
-import type { Check } from "./expectations.ts";
+import type { Check, Reading } from "./expectations.ts";
 import type { Scenario, Step } from "./scenario.ts";
+import { type Scenery, surroundingsOf } from "./scenery.ts";
 import type { Command } from "./schema.ts";
+import {
+  type BoardView,
+  boardView,
+  type PartView,
+  partViews,
+  type Waveform,
+  waveformsOf,
+} from "./views.ts";
 
 export type TimelineEvent = { readonly tick: number } & (
   | WorldEvent
   | { readonly type: "command"; readonly command: Command; readonly error_code: "" | ErrorCode }
 );
 
-/** An expectation, or a command that was or should have been refused. */
+/** An expectation, a command that was or should have been refused, or a handler that went wrong. */
 export interface Verdict {
   /** `skipped`: the run did not cover its tick, or it is a counter and the run was resumed. */
   readonly status: "passed" | "failed" | "skipped";
@@ -27,8 +37,8 @@ export interface Verdict {
   /** Where it stands in the scenario. */
   readonly path: Path;
   readonly what: string;
-  readonly expected: string | number;
-  readonly actual: string | number | null;
+  readonly expected: Reading;
+  readonly actual: Reading | null;
 }
 
 export interface HostSummary extends HostDiagnostics {
@@ -38,18 +48,29 @@ export interface HostSummary extends HostDiagnostics {
   readonly job: "none" | "active" | "paused";
 }
 
-export interface RunReport {
+/** The world after a tick. */
+export interface Snapshot {
+  readonly devices: readonly Device[];
+  readonly hosts: readonly HostSummary[];
+  readonly supplies: readonly SupplyReport[];
+  /** The installed parts. */
+  readonly parts: readonly PartView[];
+  readonly boards: readonly BoardView[];
+  readonly gas: Scenery["gas"];
+  readonly players: Scenery["players"];
+}
+
+export interface RunReport extends Snapshot {
   readonly title: string | null;
   /** The tick that the run started after: 0, unless it was resumed. */
   readonly from: number;
   readonly tick: number;
   readonly passed: boolean;
   readonly timeline: readonly TimelineEvent[];
-  readonly devices: readonly Device[];
-  readonly hosts: readonly HostSummary[];
-  readonly supplies: readonly SupplyReport[];
   readonly verdicts: readonly Verdict[];
 }
+
+const NO_SCENERY: Scenery = { gas: [], walls: [], players: [] };
 
 function byTick<Item>(
   items: readonly Item[],
@@ -66,7 +87,9 @@ function byTick<Item>(
 /** A scenario, run a tick at a time. */
 export class ScenarioRun {
   /** A debug build. Between steps, read from it or call it as a game would. */
-  readonly world: ControlWorld;
+  readonly world: ControlWorld<string>;
+  private readonly scenery: Scenery;
+  private readonly partsAtStart: readonly PartView[];
   private readonly scenario: Scenario;
   private readonly from: number;
   private readonly isResumed: boolean;
@@ -75,15 +98,18 @@ export class ScenarioRun {
   private readonly lastNamedTick: number;
   private readonly timeline: TimelineEvent[] = [];
   private readonly refusals: Verdict[] = [];
+  /** The parts whose handlers have failed the run. Each is told of once. */
+  private readonly faulty = new Set<string>();
   private readonly verdicts = new Map<Check, Verdict>();
 
   /** `resume` is a save with devices, to go on from. Throws a ProblemError if it is faulty. */
   constructor(scenario: Scenario, { resume }: { readonly resume?: unknown } = {}) {
     this.isResumed = resume !== undefined;
-    const { world: state, access } = openSave(
-      this.isResumed ? resume : scenario.start,
-      scenario.game,
-    );
+    const {
+      world: state,
+      access,
+      scenery = NO_SCENERY,
+    } = openSave(this.isResumed ? resume : scenario.start, scenario.game);
     if (!access) throw cannotResume("This is a bare record, without the devices that a run needs.");
     const absent = scenario.start.control.hosts.find(({ host_id }) => !state.sites.has(host_id));
     if (absent)
@@ -91,8 +117,25 @@ export class ScenarioRun {
         `This is a save of another world: it has no host ${quote(absent.host_id)}.`,
       );
 
+    for (const [kind, things] of Object.entries(scenario.start.scenery ?? NO_SCENERY)) {
+      const lost = things.find(
+        ({ id }) => !scenery[kind as keyof Scenery].some((it) => it.id === id),
+      );
+      if (lost)
+        throw cannotResume(`This is a save of another world: its ${kind} lack ${quote(lost.id)}.`);
+    }
+
     this.scenario = scenario;
-    this.world = new ControlWorld({ ...scenario.game, debugBuild: true }).adopt(state);
+    this.scenery = scenery;
+    const surroundings = surroundingsOf(scenery, scenario.costs, (gas_id, module_id) =>
+      state.log?.push({ type: "ignition", gas_id, module_id }),
+    );
+    this.world = new ControlWorld({
+      ...scenario.game,
+      ...surroundings,
+      debugBuild: true,
+      mayMaintain: () => true,
+    }).adopt(state);
     this.from = state.tick;
     this.steps = byTick(scenario.steps, ({ command }) => command.tick);
     this.checks = byTick(scenario.checks, ({ tick }) => tick);
@@ -102,6 +145,7 @@ export class ScenarioRun {
     );
     state.settle();
     state.log = [];
+    this.partsAtStart = [...state.sites.values()].flatMap(partViews);
   }
 
   /** The last completed tick. */
@@ -111,9 +155,11 @@ export class ScenarioRun {
 
   /** Whether the scenario has run its course. It can still be stepped. */
   get isOver(): boolean {
-    const { awake, airwaves } = this.world.state;
+    const { awake, airwaves, sites } = this.world.state;
     if (this.scenario.ticks !== undefined) return this.tick >= this.scenario.ticks;
-    return this.tick >= this.lastNamedTick && awake.length === 0 && airwaves.air.length === 0;
+    if (this.tick < this.lastNamedTick || awake.length > 0 || airwaves.air.length > 0) return false;
+    this.world.state.settle();
+    return ![...sites.values()].some(hasLogicToRun);
   }
 
   /** Gives the next tick's commands, runs it, judges its expectations, and returns its events. */
@@ -135,12 +181,26 @@ export class ScenarioRun {
     const happened = events.filter((event) => event.type !== "command");
     for (const check of this.checks.get(tick) ?? [])
       this.verdicts.set(check, this.judge(check, happened));
+    this.judgeFaults(tick, happened);
     return events;
   }
 
-  /** Steps until the scenario is over, or else up to tick `until`. */
-  finish(until?: number): this {
-    while (until === undefined ? !this.isOver : this.tick < until) this.step();
+  /**
+   * Steps until the scenario is over, or else up to tick `until`. `onTick` is called at the start
+   * and after each step. Throws a ProblemError if it has no `ticks` and does not come to rest.
+   */
+  finish(until?: number, onTick?: (run: this) => void): this {
+    const isOpenEnded = until === undefined && this.scenario.ticks === undefined;
+    const limit = isOpenEnded
+      ? Math.max(this.from, this.lastNamedTick) + LIMITS.settlingTicks
+      : Infinity;
+    for (onTick?.(this); until === undefined ? !this.isOver : this.tick < until; onTick?.(this)) {
+      if (this.tick >= limit) {
+        const message = `The circuit is still running at tick ${limit}, as a clock or a feedback loop does. Say when to stop, with "ticks".`;
+        throw new ProblemError({ code: "never_settles", message, path: [] });
+      }
+      this.step();
+    }
     return this;
   }
 
@@ -151,7 +211,36 @@ export class ScenarioRun {
 
   /** The world and its devices, as `resume` takes them. */
   save(): Result<Save> {
-    return captureSave(this.world);
+    const saved = captureSave(this.world);
+    if (!saved.ok || this.scenery === NO_SCENERY) return saved;
+    return succeed({ ...saved.value, scenery: structuredClone(this.scenery) });
+  }
+
+  snapshot(): Snapshot {
+    const { world } = this;
+    world.state.settle();
+    const sites = inIdOrder(world.state.sites).map(([, site]) => site);
+    const { gas, players } = structuredClone(this.scenery);
+    return {
+      devices: world.captureDevices().devices,
+      hosts: sites.map((site) => ({
+        host_id: site.host.id,
+        power: powerOf(site),
+        board_id: site.host.boardId,
+        job: site.host.job?.status ?? "none",
+        ...(world.diagnostics(site.host.id) as HostDiagnostics),
+      })),
+      supplies: world.supplies(),
+      parts: sites.flatMap(partViews),
+      boards: sites.map(boardView),
+      gas,
+      players,
+    };
+  }
+
+  /** Each level output, and each input that a pulse reached, over the run so far. */
+  waveforms(): Waveform[] {
+    return waveformsOf(this.from, this.partsAtStart, this.timeline);
   }
 
   /** The run so far. Expectations of the end are judged if the scenario is over. */
@@ -172,21 +261,13 @@ export class ScenarioRun {
       tick: this.tick,
       passed: verdicts.every(({ status }) => status !== "failed"),
       timeline: [...this.timeline],
-      devices: world.captureDevices().devices,
-      hosts: inIdOrder(world.state.sites).map(([host_id, site]) => ({
-        host_id,
-        power: powerOf(site),
-        board_id: site.host.boardId,
-        job: site.host.job?.status ?? "none",
-        ...(world.diagnostics(host_id) as HostDiagnostics),
-      })),
-      supplies: world.supplies(),
+      ...this.snapshot(),
       verdicts,
     };
   }
 
   private give({ command, action, path }: Step, tick: number): void {
-    const result = action(this.world);
+    const result = action(this.world, this.scenery);
     this.timeline.push({
       tick,
       type: "command",
@@ -203,6 +284,31 @@ export class ScenarioRun {
     this.refusals.push({ status, tick, path, what: command.do, expected, actual });
   }
 
+  /** A handler that goes wrong fails the run, unless a pulse of this tick was expected to end so. */
+  private judgeFaults(tick: number, events: readonly WorldEvent[]): void {
+    const fail = (part: string, code: string, message: string): void => {
+      const isExpected = this.checks
+        .get(tick)
+        ?.some(({ what, expected }) => expected === code && what.startsWith(`${part}.`));
+      if (isExpected || this.faulty.has(part)) return;
+      this.faulty.add(part);
+      this.refusals.push({
+        status: "failed",
+        tick,
+        path: ["modules"],
+        what: `the handler of ${part}`,
+        expected: "no fault",
+        actual: message,
+      });
+    };
+    for (const event of events) {
+      if (event.type === "fault")
+        fail(event.module_id, event.error_code, `${event.error_code}: ${event.message}`);
+      if (event.type === "delivery" && event.error_code === "invalid_control_handler_result")
+        fail(event.target_module, event.error_code, event.error_code);
+    }
+  }
+
   private collect(tick: number): void {
     const { state } = this.world;
     state.settle();
@@ -211,7 +317,7 @@ export class ScenarioRun {
 
   private judge(check: Check, events: readonly WorldEvent[]): Verdict {
     if (check.isCounter && this.isResumed) return this.verdict(check, "skipped", null);
-    const actual = check.read(this.world.state, events);
+    const actual = check.read(this.world.state, events, this.scenery);
     return this.verdict(check, actual === check.expected ? "passed" : "failed", actual);
   }
 

@@ -143,13 +143,18 @@ test("an inert wire and a dormant part are warnings", () => {
   ]);
 });
 
-test("a scenario's own module takes every pulse, and its saves need its definitions", () => {
+test("a scenario's own module needs a handler, and its saves need its definitions", () => {
   const json = {
     modules: [moduleWith({ handler_id: "igniter" })],
     hosts: [{ id: "h", parts: [{ id: "g", module: "test" }], wires: ["g.out -> g.in"] }],
     commands: [{ tick: 1, do: "emit", from: "g.out" }],
   };
-  const run = new ScenarioRun(loadScenario(json)).finish();
+  expect(() => loadScenario(json)).toThrow(
+    /"test" has inputs, and there is no handler "igniter".*--handlers/,
+  );
+  const run = new ScenarioRun(
+    loadScenario(json, { handlers: { igniter: { pulse() {} } } }),
+  ).finish();
   expect(run.report().hosts).toMatchObject([{ delivered: 1, dropped: 0 }]);
   expect(faultsOf(() => checkSave(unwrap(run.save())))).toHaveLength(1);
   expect(checkSave(unwrap(run.save()), loadDefinitions(json)).parts).toBe(1);

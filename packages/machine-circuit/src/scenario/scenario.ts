@@ -1,14 +1,21 @@
-import { type Path, type Problem, ProblemError, validate } from "@tickwork/documents";
-import { MODULES } from "../definitions/built-in.ts";
+import { type Path, type Problem, ProblemError, quote, validate } from "@tickwork/documents";
+import { isLevel, type ModuleDefinition } from "../definitions/definitions.ts";
 import { DONE, unwrap } from "../result.ts";
 import { captureSave, type Save } from "../save.ts";
-import { catalogOf, type GameParts } from "../world/parts.ts";
+import {
+  type Behaviour,
+  BUILT_IN_HANDLERS,
+  catalogOf,
+  type GameParts,
+  type PartHandler,
+} from "../world/parts.ts";
 import { ControlWorld } from "../world/world.ts";
 import { Builder } from "./build.ts";
 import { type Action, actionOf } from "./commands.ts";
 import { type Check, checksOf, requireCode } from "./expectations.ts";
 import { Names } from "./names.ts";
-import { type Command, definitionsSchema, type ScenarioFile, scenarioSchema } from "./schema.ts";
+import type { Costs } from "./scenery.ts";
+import { type Command, definitionsSchema, scenarioSchema } from "./schema.ts";
 
 export interface Step {
   readonly command: Command;
@@ -25,26 +32,19 @@ export interface Scenario {
   readonly warnings: readonly Problem[];
   /** The world at tick 0. */
   readonly start: Save;
-  /** @internal */ readonly game: GameParts;
+  /** @internal */ readonly game: GameParts<string>;
+  /** @internal */ readonly costs: Costs;
   /** @internal */ readonly steps: readonly Step[];
   /** @internal */ readonly checks: readonly Check[];
 }
 
-/** A file has no code, so a handler that is not built in takes every pulse and does nothing. */
-function gameOf({
-  modules,
-  boards,
-  radios,
-}: Pick<ScenarioFile, "modules" | "boards" | "radios">): GameParts {
-  const builtIn = Object.values(MODULES).map(({ handler_id }) => handler_id);
-  const own = modules.filter(({ handler_id }) => !builtIn.includes(handler_id));
-  const handlers = Object.fromEntries(own.map(({ handler_id }) => [handler_id, () => DONE]));
-  return { modules, boards, radios, handlers };
-}
-
 /** The `modules`, `boards` and `radios` of a file, such as a scenario, for checking saves. */
 export function loadDefinitions(json: unknown): GameParts {
-  const game = gameOf(validate(definitionsSchema, json));
+  const { modules, boards, radios } = validate(definitionsSchema, json);
+  // Checking a save runs no handler, so any will do.
+  const own = modules.filter(({ handler_id }) => !BUILT_IN_HANDLERS.includes(handler_id));
+  const handlers = Object.fromEntries(own.map(({ handler_id }) => [handler_id, () => DONE]));
+  const game = { modules, boards, radios, handlers };
   if (!["modules", "boards", "radios", "hosts"].some((key) => key in (json as object))) {
     const message = 'Expected a "modules" or "boards" list of definitions, or a scenario.';
     throw new ProblemError({ code: "bad-field", message, path: [] });
@@ -53,12 +53,35 @@ export function loadDefinitions(json: unknown): GameParts {
   return game;
 }
 
+/** The function that a module needs and its handler lacks. A bare function is a `pulse`. */
+function gapIn(
+  handler: PartHandler<string> | Behaviour<string>,
+  { ports }: ModuleDefinition,
+): string | undefined {
+  const { pulse, update } =
+    typeof handler === "function" ? { pulse: handler, update: undefined } : handler;
+  if (ports.some((it) => it.direction === "input" && it.signal_type === "pulse"))
+    return pulse ? undefined : "pulse function";
+  return update || !ports.some(isLevel) ? undefined : "update function";
+}
+
 /** Checks a parsed scenario file. Throws a ProblemError with every problem. */
-export function loadScenario(json: unknown): Scenario {
+export function loadScenario(
+  json: unknown,
+  { handlers = {} }: Pick<GameParts<string>, "handlers"> = {},
+): Scenario {
   const file = validate(scenarioSchema, json);
-  const game = gameOf(file);
+  const { modules, boards, radios, gas, walls, players } = file;
+  const game = { modules, boards, radios, handlers };
+  const scenery = { gas, walls, players };
   const world = new ControlWorld({ ...game, hopLimit: file.hop_limit });
-  const names = new Names(world.state);
+  const names = new Names(world.state, scenery, Object.keys(handlers));
+  for (const [i, module] of modules.entries()) {
+    const gap =
+      Object.hasOwn(handlers, module.handler_id) && gapIn(handlers[module.handler_id], module);
+    const message = `The handler ${quote(module.handler_id)} has no ${gap}, so this module would do nothing.`;
+    if (gap) names.refuse("unknown_module_handler", message, ["modules", i, "handler_id"]);
+  }
   if (!new Builder(file, world, names).build()) throw new ProblemError(names.problems);
 
   const requireInRun = (tick: number | undefined, path: Path): void => {
@@ -82,7 +105,11 @@ export function loadScenario(json: unknown): Scenario {
     title,
     ticks,
     warnings: names.warnings,
-    start: unwrap(captureSave(world)),
+    start: {
+      ...unwrap(captureSave(world)),
+      ...(gas.length + walls.length + players.length > 0 && { scenery }),
+    },
+    costs: file.costs ?? {},
     game,
     steps,
     checks,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MODULES } from "../definitions/built-in.ts";
 import { radioProfileSchema, rangeSchema } from "../definitions/catalog.ts";
 import { boardSchema, moduleSchema } from "../definitions/definitions.ts";
 import { actuatorChangeSchema, controllerChangeSchema } from "../host/device.ts";
@@ -7,10 +8,12 @@ import { fractionSchema, idSchema as id, idSetSchema, revisionSchema } from "../
 import { LIMITS } from "../limits.ts";
 import { positionSchema } from "../world/site.ts";
 import { hopLimitSchema } from "../world/state.ts";
+import { gasSchema, materialsSchema, playerSchema, wallSchema } from "./scenery.ts";
 
 const tick = z.int().min(1).max(LIMITS.scenarioTicks);
 const amount = z.int().min(0);
 const port = z.string().describe("PART.PORT");
+const state = z.record(z.string(), z.unknown()).describe("Fields of the part's state");
 const revision = revisionSchema.optional();
 
 /** A key with nothing under it, as YAML leaves when its items are commented out, is an empty list. */
@@ -32,7 +35,7 @@ const wireSchema = z.union([
 
 const partSchema = z.strictObject({
   id,
-  module: id.describe("receiver, latch, alarm, relay, transmitter, transceiver or a definition id"),
+  module: id.describe(`${Object.keys(MODULES).join(", ")} or a definition id`),
   revision,
   slot: id.optional(),
   integrity: fractionSchema.optional(),
@@ -40,6 +43,7 @@ const partSchema = z.strictObject({
   actuator: id.optional(),
   frequency_hz: frequencySchema.optional(),
   code: id.optional(),
+  state: state.optional(),
 });
 
 const deviceSchema = controllerChangeSchema.extend({
@@ -82,6 +86,31 @@ function command<const Name extends string, Shape extends z.ZodRawShape>(
 
 const tuning = { frequency_hz: frequencySchema, code: id.optional() };
 
+const byPlayer = {
+  host: id,
+  by: id.optional().describe("A player, whose reach, tools and materials count"),
+};
+
+const MAINTENANCE = [
+  command("isolate", byPlayer),
+  command("restore_power", byPlayer),
+  command("remove", { ...byPlayer, part: id }),
+  command("install", { ...byPlayer, part: id, slot: id.optional() }),
+  command("attach_wire", { ...byPlayer, wire: wireSchema }),
+  command("detach_wire", { ...byPlayer, wire: z.string() }),
+  command("replace_board", { ...byPlayer, spare: id }),
+  command("resume_board_job", byPlayer),
+  command("cancel_board_job", byPlayer),
+  command("tune", { ...byPlayer, part: id, ...tuning }),
+  command("configure", { ...byPlayer, part: id, settings: state }),
+  command("transfer", { ...byPlayer, part: id, to: id }),
+] as const;
+
+const costsSchema = z.partialRecord(
+  z.enum(MAINTENANCE.map(({ shape }) => shape.do.value)),
+  z.strictObject({ tools: idSetSchema.optional(), materials: materialsSchema.optional() }),
+);
+
 const commandSchema = z.discriminatedUnion("do", [
   command("emit", { from: port }),
   command("debug_pulse", { host: id }),
@@ -97,17 +126,18 @@ const commandSchema = z.discriminatedUnion("do", [
   command("set_supply", { supply: id, capacity_mw: amount }),
   command("move", { host: id, ...placement }),
   command("destroy", { part: id }),
-  command("isolate", { host: id }),
-  command("restore_power", { host: id }),
-  command("remove", { host: id, part: id }),
-  command("install", { host: id, part: id, slot: id.optional() }),
-  command("attach_wire", { host: id, wire: wireSchema }),
-  command("detach_wire", { host: id, wire: z.string() }),
-  command("replace_board", { host: id, spare: id }),
-  command("resume_board_job", { host: id }),
-  command("cancel_board_job", { host: id }),
-  command("tune", { host: id, part: id, ...tuning }),
-  command("transfer", { host: id, part: id, to: id }),
+  command("press", { part: id }),
+  command("set_state", { part: id, state }),
+  command("set_gas", { gas: id, fuel: z.boolean().optional(), oxygen: z.boolean().optional() }),
+  command("set_wall", { wall: id, open: z.boolean() }),
+  command("set_player", {
+    player: id,
+    space: id.optional(),
+    position_mm: positionSchema.optional(),
+    tools: idSetSchema.optional(),
+    materials: materialsSchema.optional(),
+  }),
+  ...MAINTENANCE,
 ]);
 
 const expectationSchema = z
@@ -115,6 +145,13 @@ const expectationSchema = z
     tick: tick.describe("Checked after this tick. By default, at the end"),
     port,
     outcome: id.describe("delivered, none, cancelled or the code of a drop"),
+    level: z.union([z.boolean(), z.number()]),
+    part: id,
+    state,
+    gas: id,
+    ignited: z.boolean(),
+    player: id,
+    materials: materialsSchema,
     device: id,
     actuator: id,
     latch_state: actuatorChangeSchema.shape.latch_state,
@@ -150,6 +187,10 @@ export const scenarioSchema = z.strictObject({
   supplies: list(z.strictObject({ id, capacity_mw: amount }), LIMITS.supplies),
   devices: list(deviceSchema, LIMITS.devices),
   hosts: z.array(hostSchema).min(1).max(LIMITS.hosts),
+  gas: list(gasSchema, LIMITS.scenery),
+  walls: list(wallSchema, LIMITS.scenery),
+  players: list(playerSchema, LIMITS.scenery),
+  costs: costsSchema.nullish().describe("What each operation needs of a player"),
   commands: list(commandSchema, LIMITS.timelineEvents),
   expect: list(expectationSchema, LIMITS.timelineEvents),
 });

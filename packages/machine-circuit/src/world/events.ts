@@ -1,6 +1,7 @@
-import type { ReceiptRecord } from "../circuit/records.ts";
+import type { HandlerFault, ReceiptRecord } from "../circuit/records.ts";
 import type { ErrorCode } from "../codes.ts";
 import type { DeviceChange } from "../host/access.ts";
+import type { LevelChange } from "./logic.ts";
 
 /** One delivery by wire, or one reception by radio. */
 export interface Outcome<Code extends string = never> {
@@ -23,6 +24,9 @@ export interface Outcome<Code extends string = never> {
 export type WorldEvent =
   | ({ readonly type: "delivery" } & Outcome<string>)
   | ({ readonly type: "cancelled"; readonly host_id: string } & ReceiptRecord)
+  | ({ readonly type: "level"; readonly host_id: string } & LevelChange)
+  | ({ readonly type: "fault"; readonly host_id: string } & Omit<HandlerFault, "tick">)
+  | { readonly type: "ignition"; readonly gas_id: string; readonly module_id: string }
   | ({ readonly type: "device" } & DeviceChange)
   | { readonly type: "power"; readonly host_id: string; readonly state: "on" | "off" | "shed" }
   | { readonly type: "debug_pulse"; readonly host_id: string; readonly error_code: "" | ErrorCode }

@@ -86,6 +86,7 @@ export function removeHost(world: WorldState, id: string): Result {
   if (!site) return fail("unknown_host");
   for (const owned of site.host.ownedIds()) world.forget(owned);
   world.sites.delete(id);
+  world.sorted = undefined;
   world.byDevice.delete(site.host.deviceId);
   world.grid.disconnect(site);
   if (site.isAwake) world.awake = world.awake.filter((other) => other !== site);

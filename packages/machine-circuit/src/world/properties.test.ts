@@ -23,20 +23,60 @@ import {
 } from "../testing/kit.ts";
 
 const HOSTS = ["h0", "h1", "h2"];
-const KINDS = { a: "relay", b: "relay", pda: "transceiver", rx: "receiver", latch: "latch" };
-const OUTPUTS = ["a.out", "b.out", "pda.received", "rx.pulse_out"];
-const INPUTS = ["a.in", "b.in", "pda.transmit_request", "latch.lock", "latch.unlock"];
+const KINDS = {
+  ...{ a: "relay", b: "relay", pda: "transceiver", rx: "receiver", latch: "latch" },
+  ...{
+    xor: "xor",
+    flip: "toggle",
+    wait: "delay",
+    clock: "clock",
+    edge: "edge",
+    count: "counter",
+    key: "button",
+  },
+};
+const OUTPUTS = [
+  "a.out",
+  "b.out",
+  "pda.received",
+  "rx.pulse_out",
+  "xor.out",
+  "flip.out",
+  "clock.tick",
+  "wait.out",
+  "edge.rise",
+];
+const INPUTS = [
+  "a.in",
+  "b.in",
+  "pda.transmit_request",
+  "latch.lock",
+  "latch.unlock",
+  "xor.a",
+  "count.up",
+  "wait.level_in",
+  "clock.stop",
+];
 const WIRES = [
   ["a.out", "b.in"],
   ["b.out", "a.in"],
   ["b.out", "pda.transmit_request"],
   ["pda.received", "a.in"],
   ["rx.pulse_out", "latch.unlock"],
+  ["a.out", "wait.in"],
+  ["wait.out", "flip.in"],
+  ["clock.out", "xor.a"],
+  ["key.out", "xor.a"],
+  ["wait.level_out", "xor.b"],
+  ["xor.out", "wait.level_in"],
+  ["xor.out", "edge.in"],
+  ["edge.rise", "count.up"],
+  ["edge.fall", "pda.transmit_request"],
 ];
 
 function seededWorld() {
   const world = newWorld({ hopLimit: 6 });
-  world.setSupply({ supply_id: "s", capacity_mw: 30_000 });
+  world.setSupply({ supply_id: "s", capacity_mw: 32_100 });
   for (const id of HOSTS) {
     const parts = Object.fromEntries(
       Object.entries(KINDS).map(([part, kind]) => [id + part, kind]),
@@ -50,6 +90,8 @@ function seededWorld() {
     );
     world.createSpare(id, { instance_id: `${id}spare`, definition_id: "board.rack", revision: 1 });
     world.bind({ instance_id: `${id}latch`, device_id: id, actuator_id: "door" });
+    world.setState(`${id}wait`, { ticks: 2 });
+    world.setState(`${id}clock`, { period: 4 });
     for (const radio of ["pda", "rx"]) tuneTo(world, id + radio);
   }
   return world;
@@ -80,7 +122,7 @@ const COMMANDS = {
       definition_id: MODULES[KINDS[kindAt(n)]].definition_id,
       slot_id: n % 2 ? slotFor(kindAt(n), n) : undefined,
     }),
-  supply: (w, _, n) => w.setSupply({ supply_id: "s", capacity_mw: 600 * n }),
+  supply: (w, _, n) => w.setSupply({ supply_id: "s", capacity_mw: 640 * n }),
   move: (w, h, n) =>
     w.moveHost(h, {
       position_mm: [500 * n, 0, 0],
@@ -122,9 +164,16 @@ const COMMANDS = {
   ],
   cancel: (w, h) => ask(w, h, "cancel_board_job"),
   scrap: (w, h, n) => (n % 4 ? w.destroySpare(`${h}spare`) : w.removeHost(h)),
+  press: (w, h) => w.press(`${h}key`),
+  state: (w, h, n) =>
+    w.setState(h + pick(["wait", "clock"], n), { [pick(["ticks", "period", "ticks"], n)]: n % 5 }),
+  configure: (w, h, n) =>
+    ask(w, h, "configure", { instance_id: `${h}count`, settings: { max: n % 4 } }),
+  flicker: (w, h) =>
+    ["unpowered", "powered"].map((power_state) => () => w.updateController(h, { power_state })),
   tick: (w) => w.advance(),
 };
-const SEVERAL = ["burst", "debug", "carry", "job"];
+const SEVERAL = ["burst", "debug", "carry", "job", "flicker"];
 
 const commands = fc.array(
   fc.tuple(
@@ -156,6 +205,7 @@ test("a world restored before every command has the outcomes of one that never s
         for (const site of restored.state.sites.values()) restored.state.wake(site);
         const results = give(steady, command);
         expect(JSON.stringify(give(restored, command))).toBe(JSON.stringify(results));
+        if (command[0] === "tick") expect(restored.levelChanges()).toEqual(steady.levelChanges());
         for (const { value } of results)
           if (Array.isArray(value)) for (const at of value) seen.add(at.error_code);
       }
@@ -195,7 +245,8 @@ test("a refused operation or restore changes nothing, no id has two owners, and 
         ),
       ]);
       expect(new Set(ids).size).toBe(ids.length);
-      // Seven hops, each behind a queue that takes at most four ticks.
+      // Parts that start roots are taken away. Then come seven hops, each behind a queue that takes at most four ticks.
+      for (const id of ids) if (/clock|edge|wait|key/.test(id)) world.destroyPart(id);
       for (const _ of range(28)) world.advance();
       expect(unwrap(world.capture())).toMatchObject({ roots: [], air: [] });
     }),
@@ -220,7 +271,10 @@ test("power is always what a fresh solution of the record gives", () => {
           const working = circuit.modules.filter(
             (part) => part.integrity > 0 && supply_id !== null,
           );
-          const demand = working.reduce((sum, part) => sum + 1000 * WATTS[part.definition_id], 0);
+          const demand = working.reduce(
+            (sum, part) => sum + Math.round(1000 * WATTS[part.definition_id]),
+            0,
+          );
           const isOn = world.device(host_id).power_state === "powered" && demand <= left;
           if (isOn) left -= demand;
           expect(circuit.powered).toBe(isOn);
@@ -232,7 +286,8 @@ test("power is always what a fresh solution of the record gives", () => {
 });
 
 test("the order of creation changes no outcome and no byte of a save", () => {
-  const { control, devices } = unwrap(captureSave(seededWorld()));
+  const seeded = seededWorld();
+  const { control, devices } = unwrap(captureSave(seeded));
   const each = (list, call) =>
     control.hosts.flatMap((host) => list(host).map((item) => (w) => call(w, host.host_id, item)));
   const stages = [
@@ -254,7 +309,12 @@ test("the order of creation changes no outcome and no byte of a save", () => {
     each(
       (host) => host.circuit.modules,
       (w, id, { instance_id, definition_id, slot_id }) =>
-        w.createPart(id, { instance_id, definition_id, slot_id }),
+        w.createPart(id, {
+          instance_id,
+          definition_id,
+          slot_id,
+          state: seeded.partState(instance_id),
+        }),
     ),
     [
       ...each(

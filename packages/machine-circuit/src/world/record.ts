@@ -6,6 +6,7 @@ import type { HostRecord } from "../host/host.ts";
 import { compareIds, inIdOrder } from "../ids.ts";
 import type { SupplyRecord } from "./grid.ts";
 import { UNPLACED } from "./hosts.ts";
+import { type MemoryRecord, memoryRecords } from "./memories.ts";
 import type { Signal, Tuning } from "./radio.ts";
 import type { Cause, RootRecord } from "./roots.ts";
 import type { Placement, Site } from "./site.ts";
@@ -21,6 +22,8 @@ export interface WorldHostRecord extends HostRecord, Placement {
   readonly device_id: string;
   readonly bindings: readonly Binding[];
   readonly causes: readonly CauseRecord[];
+  /** The parts that have state, levels or an `update`. */
+  readonly parts: readonly MemoryRecord[];
 }
 
 export interface TransmissionRecord extends Signal {
@@ -31,7 +34,7 @@ export interface TransmissionRecord extends Signal {
 }
 
 export interface WorldRecord {
-  readonly schema_version: 4;
+  readonly schema_version: 5;
   readonly tick_number: number;
   readonly hop_limit: number;
   readonly next_root: number;
@@ -40,6 +43,12 @@ export interface WorldRecord {
   readonly tuning: readonly Tuning[];
   readonly roots: readonly RootRecord[];
   readonly air: readonly TransmissionRecord[];
+}
+
+/** A world from before parts had state. */
+export interface WorldRecord4 extends Omit<WorldRecord, "schema_version" | "hosts"> {
+  readonly schema_version: 4;
+  readonly hosts: readonly Omit<WorldHostRecord, "parts">[];
 }
 
 function causesOf({ host }: Site): Map<number, Cause> {
@@ -60,6 +69,7 @@ export function hostRecord(site: Site): WorldHostRecord {
       root: root.id,
       hops,
     })),
+    parts: memoryRecords(site),
   };
 }
 
@@ -69,7 +79,7 @@ export function worldRecord(world: WorldState): WorldRecord {
   const air = world.airwaves.air.items();
   const causes = [...sites.flatMap((site) => [...causesOf(site).values()]), ...air];
   return {
-    schema_version: 4,
+    schema_version: 5,
     tick_number: world.tick,
     hop_limit: world.hopLimit,
     next_root: world.nextRoot,
@@ -94,7 +104,7 @@ export function worldRecord(world: WorldState): WorldRecord {
 }
 
 /** A sound airlock record as a world of one host. Each waiting emission becomes a root. */
-export function worldOfSystem({ schema_version: _, ...host }: SystemRecord): WorldRecord {
+export function worldOfSystem({ schema_version: _, ...host }: SystemRecord): WorldRecord4 {
   const parts = [...host.circuit.modules, ...host.salvage];
   const has = ({ instance_id }: Binding, { definition_id }: { definition_id: string }): boolean =>
     parts.some((part) => part.instance_id === instance_id && part.definition_id === definition_id);

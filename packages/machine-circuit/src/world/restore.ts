@@ -9,9 +9,11 @@ import { HOST_KEYS, hasTargets, readHost } from "../host/restore.ts";
 import { counterSchema, idSchema } from "../ids.ts";
 import { LIMITS } from "../limits.ts";
 import { Reader } from "../reader.ts";
+import { carryOut } from "../result.ts";
 import { supplySchema } from "./grid.ts";
 import { UNPLACED } from "./hosts.ts";
-import { tune } from "./inventory.ts";
+import { planTuning } from "./inventory.ts";
+import { readMemories } from "./memories.ts";
 import { tuningSchema } from "./radio.ts";
 import { worldOfSystem } from "./record.ts";
 import { CODE, type RootTable, readAir, readCauses, readRoots } from "./restore-signals.ts";
@@ -41,14 +43,14 @@ export function readWorld(
   catalog: Catalog,
   access: AccessControl | undefined,
 ): WorldState | undefined {
-  if (at.raw("schema_version") === 4) return readVersion4(at, catalog, access);
+  if ([4, 5].includes(at.raw("schema_version") as number)) return readHosts(at, catalog, access);
   readSystem(at, access);
   if (at.faults.length > 0) return undefined;
   const record = worldOfSystem(upgradeSystem(at.value as object | null, access?.tick));
-  return readVersion4(new Reader(record, at.path, at.faults), catalog, access);
+  return readHosts(new Reader(record, at.path, at.faults), catalog, access);
 }
 
-function readVersion4(at: Reader, catalog: Catalog, access: AccessControl | undefined): WorldState {
+function readHosts(at: Reader, catalog: Catalog, access: AccessControl | undefined): WorldState {
   const world = new WorldState(catalog, access ?? new AccessControl());
   at.hasKeys(CODE, WORLD_KEYS);
   const tick = readTick(at, access?.tick, CODE);
@@ -66,7 +68,13 @@ function readVersion4(at: Reader, catalog: Catalog, access: AccessControl | unde
   const roots = readRoots(at, world);
   const hasHosts = soundly(() => {
     for (const item of at.list("hosts", LIMITS.hosts, CODE) ?? [])
-      readSite(item, world, { tick, access, roots, hasSupplies });
+      readSite(item, world, {
+        tick,
+        access,
+        roots,
+        hasSupplies,
+        version: at.raw("schema_version") as number,
+      });
   });
   readTuning(at, world, hasHosts);
   readAir(at, world, roots);
@@ -82,7 +90,8 @@ function readSupplies(at: Reader, { grid }: WorldState): void {
   }
 }
 
-interface Surroundings {
+interface Known {
+  readonly version: number;
   readonly tick: number | undefined;
   readonly access: AccessControl | undefined;
   readonly roots: RootTable;
@@ -92,9 +101,9 @@ interface Surroundings {
 function readSite(
   at: Reader,
   world: WorldState,
-  { tick, access, roots, hasSupplies }: Surroundings,
+  { tick, access, roots, hasSupplies, version }: Known,
 ): void {
-  if (!at.hasKeys(CODE, SITE_KEYS)) return;
+  if (!at.hasKeys(CODE, version < 5 ? SITE_KEYS : [...SITE_KEYS, "parts"])) return;
   const ids = at.fields({ host_id: idSchema, device_id: idSchema }, CODE);
   if (ids && world.sites.has(ids.host_id)) at.refuse("duplicate_host", "host_id");
   if (ids && world.byDevice.has(ids.device_id)) at.refuse("device_already_hosted", "device_id");
@@ -117,6 +126,7 @@ function readSite(
   const site = world.place(host, placement ?? UNPLACED);
   readBindings(at, site, access, isSound);
   readCauses(at, site, world, roots, isSound);
+  readMemories(at, site, world, isSound, version);
 }
 
 function requireOwnIds(at: Reader, host: Host, { owners }: WorldState): void {
@@ -157,7 +167,7 @@ function readTuning(at: Reader, world: WorldState, hasHosts: boolean): void {
     const site = world.owners.get(tuning.instance_id);
     if (world.airwaves.radios.has(tuning.instance_id))
       item.fault(CODE, "This part is tuned twice.", "instance_id");
-    else if (!site || !tune(world, site, tuning).ok)
+    else if (!site || !carryOut(planTuning(world, site, tuning)).ok)
       item.fault(CODE, `There is no radio ${quote(tuning.instance_id)}.`, "instance_id");
   }
 }

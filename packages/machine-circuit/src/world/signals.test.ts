@@ -308,9 +308,9 @@ describe("a game's own part", () => {
   test("must be sound, new and have a handler", () => {
     const modules = [gadget, MODULES.relay, { ...gadget, size_units: 0 }];
     expect(faultsOf(() => newWorld({ modules, radios: [{}] }))).toEqual([
-      "unknown_module_handler at modules.0",
-      "module_revision_exists at modules.1",
       "invalid_module_definition at modules.2.size_units",
+      "unknown_module_handler at modules.0.handler_id",
+      "module_revision_exists at modules.1",
       "invalid_radio_profile at radios.0",
     ]);
   });

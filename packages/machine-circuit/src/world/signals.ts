@@ -1,9 +1,7 @@
 // Starting a root, and forwarding one.
-import type { Part, Terminal } from "../circuit/part.ts";
-import type { Binding } from "../host/adapters.ts";
+import type { Terminal } from "../circuit/part.ts";
 import { LIMITS } from "../limits.ts";
-import { DONE, type Failure, fail, type Result, succeed } from "../result.ts";
-import type { OwnPart } from "./parts.ts";
+import { type Failure, fail, type Result, succeed } from "../result.ts";
 import { type Signal, signalSchema } from "./radio.ts";
 import { type Cause, Root } from "./roots.ts";
 import type { Site } from "./site.ts";
@@ -14,10 +12,14 @@ export function startPulse(
   world: WorldState,
   site: Site,
   source: Terminal | undefined,
+  transport: "wired" | "radio" = "wired",
 ): Failure | undefined {
   if (world.nextRoot >= LIMITS.counter) return fail("root_counter_exhausted");
   const root = new Root(world.nextRoot);
-  const refusal = site.host.circuit.send(source, { root, hops: 0 });
+  const refusal =
+    transport === "wired"
+      ? site.host.circuit.send(source, { root, hops: 0 })
+      : transmit(world, site, source as Terminal, { root, hops: 0 });
   if (refusal) return refusal;
   root.add((source as Terminal).key);
   world.nextRoot++;
@@ -36,41 +38,23 @@ export function startTransmission(world: WorldState, json: Signal): Result<{ roo
   return succeed({ root: root.id });
 }
 
-/** The `OwnPart` of whichever handler is running. One serves a whole world. */
-export class Forwarder implements OwnPart {
-  site: Site | undefined;
-  part: Part | undefined;
-  cause: Cause | undefined;
-  private readonly world: WorldState;
-
-  constructor(world: WorldState) {
-    this.world = world;
-  }
-
-  get hostId(): string {
-    return this.site?.host.id ?? "";
-  }
-
-  get binding(): Binding | undefined {
-    return this.part && this.site?.bindings.get(this.part.id);
-  }
-
-  send(portId: string): Result {
-    const { world, site, cause } = this;
-    const source = this.part?.terminal(portId);
-    if (!source || !site || !cause) return fail("pulse_source_unavailable");
-    const { root } = cause;
-    const next = { root, hops: cause.hops + 1 };
-    const refusal =
-      root.refusal(source.key, next.hops, world.hopLimit) ??
-      (source.port.transport === "wired"
-        ? site.host.circuit.send(source, next)
-        : transmit(world, site, source, next));
-    if (refusal) return refusal;
-    root.add(source.key);
-    world.wake(site);
-    return DONE;
-  }
+/** Sends on the pulse that is being handled, one hop further. */
+export function forward(
+  world: WorldState,
+  site: Site,
+  source: Terminal,
+  { root, hops }: Cause,
+): Failure | undefined {
+  const next = { root, hops: hops + 1 };
+  const refusal =
+    root.refusal(source.key, next.hops, world.hopLimit) ??
+    (source.port.transport === "wired"
+      ? site.host.circuit.send(source, next)
+      : transmit(world, site, source, next));
+  if (refusal) return refusal;
+  root.add(source.key);
+  world.wake(site);
+  return undefined;
 }
 
 function transmit(

@@ -1,7 +1,9 @@
 import * as z from "zod";
+import type { Part } from "../circuit/part.ts";
+import type { PartState } from "../definitions/state.ts";
 import type { Binding } from "../host/adapters.ts";
 import type { Host } from "../host/host.ts";
-import { idSchema } from "../ids.ts";
+import { compareIds, idSchema } from "../ids.ts";
 
 export const DEFAULT_SPACE = "default";
 export const ORIGIN: Position = [0, 0, 0];
@@ -28,4 +30,25 @@ export interface Site {
   demandMw: number | null;
   /** Whether it is listed to run in the next tick. */
   isAwake: boolean;
+  /** By part, for those that have state, levels or an `update`. */
+  readonly memories: Map<string, Memory>;
+  /** The parts that are listed for the next round of updates. */
+  due: Memory[];
+}
+
+/** What a world keeps of a part from tick to tick. It goes wherever the part goes. */
+export interface Memory {
+  readonly id: string;
+  site: Site;
+  state: PartState;
+  wakeTick: number | null;
+  /** The part as it was installed at the start of the tick, and its place among the host's by id. */
+  part: Part | undefined;
+  rank: number;
+  /** Whether it is in its site's `due`. */
+  isListed: boolean;
+}
+
+export function inHostOrder(sites: Site[]): Site[] {
+  return sites.sort((a, b) => compareIds(a.host.id, b.host.id));
 }

@@ -8,8 +8,9 @@ import { LIMITS } from "../limits.ts";
 import { fail, type Result } from "../result.ts";
 import type { WorldEvent } from "./events.ts";
 import { Grid, powerOf } from "./grid.ts";
+import { changeOf, Logic } from "./logic.ts";
 import { Airwaves } from "./radio.ts";
-import type { Placement, Site } from "./site.ts";
+import { inHostOrder, type Placement, type Site } from "./site.ts";
 
 export const DEFAULT_HOP_LIMIT = 16;
 export const hopLimitSchema = z.int().min(1).max(LIMITS.hops);
@@ -29,37 +30,60 @@ export class WorldState {
   readonly byDevice = new Map<string, Site>();
   readonly grid = new Grid();
   readonly airwaves = new Airwaves();
+  readonly logic: Logic;
   awake: Site[] = [];
+  /** All sites by host id, or undefined if one has come or gone since they were sorted. */
+  sorted: Site[] | undefined;
   /** Kept only for a scenario. */
   log: WorldEvent[] | undefined;
 
   constructor(catalog: Catalog, access: AccessControl) {
     this.catalog = catalog;
     this.access = access;
+    this.logic = new Logic(catalog.updating);
+    this.logic.onChange = ({ host }, output) =>
+      this.log?.push({ type: "level", host_id: host.id, ...changeOf(output) });
     access.onChange = (change) => {
       const site = change.actuator_id === null && this.byDevice.get(change.device_id);
       if (site) this.grid.touch(site);
       this.log?.push({ type: "device", ...change });
     };
-    this.grid.onSwitch = (site) =>
+    this.grid.onSwitch = (site) => {
+      this.logic.touch(site);
       this.log?.push({ type: "power", host_id: site.host.id, state: powerOf(site) });
+    };
   }
 
   place(host: Host, placement: Placement): Site {
-    const site: Site = { host, placement, bindings: new Map(), demandMw: null, isAwake: false };
+    const site: Site = {
+      host,
+      placement,
+      bindings: new Map(),
+      demandMw: null,
+      isAwake: false,
+      memories: new Map(),
+      due: [],
+    };
+    this.sorted = undefined;
     this.sites.set(host.id, site);
     this.byDevice.set(host.deviceId, site);
     for (const id of host.ownedIds()) this.owners.set(id, site);
     this.grid.connect(site);
     host.circuit.onCancel = (receipt) =>
       this.log?.push({ type: "cancelled", host_id: host.id, ...receiptRecord(receipt) });
+    host.circuit.onRemove = ({ terminals }) => {
+      for (const output of terminals.filter(({ level }) => level !== undefined))
+        this.log?.push({ type: "level", host_id: host.id, ...changeOf(output), level: null });
+    };
     this.wake(site);
     return site;
   }
 
   /** Clears everything that names a part or board that has left the world. */
   forget(id: string): void {
-    this.owners.get(id)?.bindings.delete(id);
+    const site = this.owners.get(id);
+    site?.bindings.delete(id);
+    if (site) this.logic.forget(site, id);
     this.owners.delete(id);
     this.airwaves.untune(id);
   }
@@ -74,6 +98,26 @@ export class WorldState {
       return;
     site.isAwake = true;
     this.awake.push(site);
+  }
+
+  /** Runs the game's code while no call can change the world, as during a tick. */
+  whileLocked<Value>(call: () => Value): Value {
+    this.settle();
+    this.isTicking = true;
+    try {
+      return call();
+    } finally {
+      this.isTicking = false;
+    }
+  }
+
+  /** The awake sites by host id. Where many are awake, picking them out costs less than a sort. */
+  takeAwake(): Site[] {
+    const { awake } = this;
+    this.awake = [];
+    if (awake.length < 64 || 8 * awake.length < this.sites.size) return inHostOrder(awake);
+    this.sorted ??= inHostOrder([...this.sites.values()]);
+    return this.sorted.filter(({ isAwake }) => isAwake);
   }
 
   /** Brings power up to date. Within a tick it stays as it was solved at the start. */
@@ -93,6 +137,7 @@ export class WorldState {
     const result = operation(site);
     if (result.ok) {
       this.grid.touch(site);
+      this.logic.touch(site);
       this.wake(site);
     }
     return result;

@@ -1,18 +1,21 @@
-import { callHandler } from "../circuit/handler.ts";
+import { codeOf, thrownFault } from "../circuit/handler.ts";
 import type { Part, Terminal } from "../circuit/part.ts";
 import type { Receipt } from "../circuit/queue.ts";
-import { compareIds } from "../ids.ts";
+import type { HandlerFault } from "../circuit/records.ts";
+import { reasonFor } from "../codes.ts";
 import { LIMITS } from "../limits.ts";
 import { fail, type Result, succeed } from "../result.ts";
 import type { Outcome } from "./events.ts";
-import type { PartHandler } from "./parts.ts";
+import { RunningPart } from "./own-part.ts";
+import type { Handling } from "./parts.ts";
 import { isInRange, type Transmission } from "./radio.ts";
 import type { Cause } from "./roots.ts";
-import { Forwarder, startPulse } from "./signals.ts";
-import type { Site } from "./site.ts";
+import { startPulse } from "./signals.ts";
+import type { Memory, Site } from "./site.ts";
 import type { WorldState } from "./state.ts";
+import { placeOf, type Surroundings } from "./surroundings.ts";
 
-const byHostId = (a: Site, b: Site): number => compareIds(a.host.id, b.host.id);
+const byRank = (a: Memory, b: Memory): number => a.rank - b.rank;
 
 function antennaOf(part: Part): Terminal | undefined {
   return part.terminals.find(
@@ -24,14 +27,20 @@ function antennaOf(part: Part): Terminal | undefined {
 /** Runs a world's ticks. Nothing here recurses: whatever a handler sends is due a tick later. */
 export class Ticker<Code extends string> {
   private readonly world: WorldState;
-  private readonly handlers: ReadonlyMap<string, PartHandler<Code>>;
-  private readonly forwarder: Forwarder;
+  private readonly handlers: ReadonlyMap<string, Handling<Code>>;
+  private readonly game: Surroundings;
+  private readonly running: RunningPart;
   private outcomes: Outcome<Code>[] = [];
 
-  constructor(world: WorldState, handlers: ReadonlyMap<string, PartHandler<Code>>) {
+  constructor(
+    world: WorldState,
+    handlers: ReadonlyMap<string, Handling<Code>>,
+    game: Surroundings,
+  ) {
     this.world = world;
     this.handlers = handlers;
-    this.forwarder = new Forwarder(world);
+    this.game = game;
+    this.running = new RunningPart(world);
   }
 
   advance(): Result<Outcome<Code>[]> {
@@ -40,11 +49,12 @@ export class Ticker<Code extends string> {
     if (world.isTicking || !world.access.advanceTick(tick).ok) return fail("invalid_circuit_tick");
     world.settle();
     world.isTicking = true;
-    const running = world.awake.sort(byHostId);
-    world.awake = [];
-    for (const site of running) this.runHost(site, tick);
+    world.logic.begin(tick);
+    for (const site of world.takeAwake()) this.runHost(site, tick);
     world.tick = tick;
     this.receiveDue(tick);
+    for (const site of world.logic.takeDueSites()) this.updateParts(site, tick);
+    world.logic.commit();
     world.isTicking = false;
 
     const { outcomes } = this;
@@ -55,7 +65,7 @@ export class Ticker<Code extends string> {
   private runHost(site: Site, tick: number): void {
     const { world } = this;
     const { host } = site;
-    this.forwarder.site = site;
+    this.running.site = site;
     host.circuit.runTick(tick, this.deliver);
     if (host.job?.status === "active") this.advanceJob(site, tick);
     if (host.debugRequests > 0) this.emitDebugPulses(site);
@@ -63,8 +73,12 @@ export class Ticker<Code extends string> {
     world.wake(site);
   }
 
-  private advanceJob({ host }: Site, tick: number): void {
-    host.advanceJob(tick);
+  private advanceJob(site: Site, tick: number): void {
+    const { host } = site;
+    const { workshop } = this.game;
+    const worker = host.job?.actor_id as string;
+    const reaches = (): boolean => workshop?.canReach(worker, placeOf(site)) === true;
+    host.advanceJob(tick, !workshop || this.ask(site, host.boardId, reaches));
     const status = host.job?.status ?? "done";
     if (status !== "active")
       this.world.log?.push({
@@ -117,8 +131,12 @@ export class Ticker<Code extends string> {
       const antenna =
         part?.isOperable(circuit.powered) && part.id !== sourceModule && antennaOf(part);
       if (!antenna) continue;
+      const { isOccluded } = this.game;
+      const isClear = (): boolean =>
+        !isOccluded?.(signal.space_id, signal.position_mm, site.placement.position_mm, "radio");
+      if (isOccluded && !this.ask(site, tuning.instance_id, isClear)) continue;
       circuit.catchUp(tick);
-      this.forwarder.site = site;
+      this.running.site = site;
       this.attempt(
         antenna.part,
         antenna.port.port_id,
@@ -140,18 +158,13 @@ export class Ticker<Code extends string> {
     wireId: string | null,
     isOpen: boolean,
   ): boolean {
-    const { forwarder } = this;
-    const { log, access } = this.world;
+    const { running } = this;
+    const { log } = this.world;
     const logged = log === undefined ? 0 : log.length;
-    const handler = this.handlers.get(part.definition.handler_id);
-    forwarder.part = part;
-    forwarder.cause = cause;
-    const code = isOpen
-      ? callHandler(handler, part.id, portId, sequence, access.tick, forwarder)
-      : "pulse_path_unavailable";
-    forwarder.part = undefined;
+    running.cause = cause;
+    const code = isOpen ? this.takePulse(part, portId, sequence) : "pulse_path_unavailable";
     const outcome: Outcome<Code> = {
-      host_id: forwarder.hostId,
+      host_id: running.hostId,
       sequence,
       source_module: sourceModule,
       wire_id: wireId,
@@ -166,5 +179,104 @@ export class Ticker<Code extends string> {
     // The delivery comes before whatever its handler changed.
     log?.splice(logged, 0, { type: "delivery", ...outcome });
     return outcome.success;
+  }
+
+  private takePulse(
+    part: Part,
+    portId: string,
+    sequence: number | null,
+  ): Outcome<Code>["error_code"] {
+    const { running, world } = this;
+    const handler = this.handlers.get(part.definition.handler_id)?.pulse;
+    if (!handler) return "unbound_control_handler";
+    running.part = part;
+    try {
+      const code = this.conclude(
+        part,
+        codeOf(handler(part.id, portId, sequence, world.access.tick, running)),
+      );
+      if (code === "" && part.memory) world.logic.markDue(part);
+      return code;
+    } catch (thrown) {
+      return this.recover(part, thrown);
+    }
+  }
+
+  /** Every part reads the levels of the last tick, so their order matters only to what they send. */
+  private updateParts(site: Site, tick: number): void {
+    const { running, world } = this;
+    const { circuit } = site.host;
+    const { due } = site;
+    if (due.length === 0) return;
+    site.due = [];
+    circuit.catchUp(tick);
+    running.site = site;
+    running.cause = undefined;
+    for (const memory of due.sort(byRank)) {
+      const part = memory.part as Part;
+      memory.isListed = false;
+      if (!part.isOperable(circuit.powered)) continue;
+      part.isDue = false;
+      running.isWoken = memory.wakeTick !== null && memory.wakeTick <= tick;
+      if (running.isWoken) world.logic.setWake(memory, null);
+      this.update(part);
+    }
+    running.isWoken = false;
+  }
+
+  private update(part: Part): void {
+    const { running } = this;
+    const handler = this.handlers.get(part.definition.handler_id)?.update;
+    if (!handler) return;
+    running.part = part;
+    try {
+      // No delivery stands for an update, so its failure is told as a fault.
+      const code = codeOf(handler(running));
+      if (code !== "") this.refuse(part, code, reasonFor(code) ?? "Its update failed.");
+      this.conclude(part, code);
+    } catch (thrown) {
+      this.recover(part, thrown);
+    }
+  }
+
+  /** Keeps what a handler changed if it succeeded and left a sound state. Gives the final code. */
+  private conclude(part: Part, code: Outcome<Code>["error_code"]): Outcome<Code>["error_code"] {
+    const { running } = this;
+    let problem: string | undefined;
+    if (running.isTouched && code === "") problem = running.keep();
+    else if (running.isTouched) running.discard();
+    running.part = undefined;
+    if (problem === undefined) return code;
+    this.refuse(part, "invalid_part_state", problem);
+    return "invalid_part_state";
+  }
+
+  private recover(part: Part, thrown: unknown): "control_handler_threw" {
+    const { running } = this;
+    running.discard();
+    running.part = undefined;
+    this.report(running.site as Site, thrownFault(part.id, running.tick, thrown));
+    return "control_handler_threw";
+  }
+
+  private refuse({ id }: Part, error_code: string, message: string): void {
+    const { site, tick } = this.running;
+    this.report(site as Site, { module_id: id, tick, error_code, message, stack: null });
+  }
+
+  /** Asks the game a question. One that throws is answered no, and the tick goes on. */
+  private ask(site: Site, id: string, question: () => boolean): boolean {
+    try {
+      return question();
+    } catch (thrown) {
+      this.report(site, thrownFault(id, this.running.tick, thrown));
+      return false;
+    }
+  }
+
+  private report({ host }: Site, fault: HandlerFault): void {
+    host.circuit.lastFault = fault;
+    const { tick: _, ...rest } = fault;
+    this.world.log?.push({ type: "fault", host_id: host.id, ...rest });
   }
 }

@@ -1,8 +1,12 @@
 import { validate } from "@tickwork/documents";
 import { AIRLOCK } from "../airlock/prototype.ts";
 import type { Emission } from "../circuit/circuit.ts";
+import type { Level, Part } from "../circuit/part.ts";
 import type { PartRecord, WireRecord } from "../circuit/records.ts";
 import type { Attachment } from "../circuit/wiring.ts";
+import { MODULES } from "../definitions/built-in.ts";
+import { isLevel } from "../definitions/definitions.ts";
+import { copyState, type PartState } from "../definitions/state.ts";
 import { AccessControl, readDevices } from "../host/access.ts";
 import type { Binding } from "../host/adapters.ts";
 import { type Caller, mayDebugPulse, mayMaintain } from "../host/caller.ts";
@@ -15,14 +19,16 @@ import type {
 } from "../host/device.ts";
 import type { DebugPulseTicket, HostDiagnostics, SpareRecord } from "../host/host.ts";
 import { decodeIntent, type Intent } from "../host/intent.ts";
-import { type MaintenanceValue, obstacle, perform } from "../host/maintenance.ts";
+import type { MaintenanceValue } from "../host/maintenance.ts";
 import { compareIds, inIdOrder, isId } from "../ids.ts";
 import { Reader } from "../reader.ts";
-import { fail, type Result, succeed } from "../result.ts";
+import { carryOut, fail, type Result, succeed } from "../result.ts";
 import type { Outcome } from "./events.ts";
 import type { SupplyRecord, SupplyReport } from "./grid.ts";
 import * as hosts from "./hosts.ts";
 import * as inventory from "./inventory.ts";
+import { changeOf, type LevelChange, levelAt } from "./logic.ts";
+import { maintain } from "./maintain.ts";
 import { catalogOf, type GameParts, handlersOf } from "./parts.ts";
 import type { Signal, Tuning } from "./radio.ts";
 import { hostRecord, type WorldHostRecord, type WorldRecord, worldRecord } from "./record.ts";
@@ -30,9 +36,10 @@ import { readWorld } from "./restore.ts";
 import { startPulse, startTransmission } from "./signals.ts";
 import type { Placement, Site } from "./site.ts";
 import { DEFAULT_HOP_LIMIT, hopLimitSchema, WorldState } from "./state.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { Ticker } from "./tick.ts";
 
-export interface WorldOptions<Code extends string = never> extends GameParts<Code> {
+export interface WorldOptions<Code extends string = never> extends GameParts<Code>, Surroundings {
   /** From 1 to 255, by default 16. A restored world keeps its saved limit. */
   readonly hopLimit?: number;
   /** Allows debug pulses, and maintenance under the built-in check. Off by default. */
@@ -57,11 +64,11 @@ export class ControlWorld<Code extends string = never> {
     this.state.hopLimit = validate(hopLimitSchema, options.hopLimit ?? DEFAULT_HOP_LIMIT, {
       path: ["hopLimit"],
     });
-    this.ticker = new Ticker(this.state, handlersOf(this.state.access, options));
+    this.ticker = new Ticker(this.state, handlersOf(this.state, this.options), this.options);
   }
 
   /**
-   * A new world from a record of version 1 to 4, or null for a save without one. `devices` gives
+   * A new world from a record of version 1 to 5, or null for a save without one. `devices` gives
    * the world's tick. Throws a ProblemError with every fault.
    */
   static restore<Code extends string = never>(
@@ -118,14 +125,9 @@ export class ControlWorld<Code extends string = never> {
       ? isId(caller.principal_id) && policy(caller, intent, hostId) === true
       : mayMaintain(caller, debugBuild === true);
     if (!isAllowed) return fail("permission_denied");
-    return this.onHost<MaintenanceValue>(hostId, (site) => {
-      const refusal = obstacle(site.host, intent, caller);
-      if (refusal) return refusal;
-      if (intent.operation === "tune") return inventory.tune(this.state, site, intent.parameters);
-      if (intent.operation !== "transfer") return perform(site.host, intent, caller);
-      const { instance_id, target_host_id } = intent.parameters;
-      return inventory.transferPart(this.state, site, instance_id, target_host_id);
-    });
+    return this.onHost(hostId, (site) =>
+      maintain(this.state, site, intent, caller, this.options.workshop),
+    );
   }
 
   /** The pulse leaves the host's receiver in the next tick, and is delivered in the one after. */
@@ -188,7 +190,7 @@ export class ControlWorld<Code extends string = never> {
     return this.onHost(hostId, (site) => inventory.createPart(this.state, site, part));
   }
 
-  /** Its wires, queued pulses, binding and tuning go with it. */
+  /** Its wires, queued pulses, state, binding and tuning go with it. */
   destroyPart(id: string): Result {
     return this.onOwner(id, (site) => inventory.destroyPart(this.state, site, id));
   }
@@ -214,7 +216,45 @@ export class ControlWorld<Code extends string = never> {
   }
 
   tune(tuning: Tuning): Result {
-    return this.onOwner(tuning.instance_id, (site) => inventory.tune(this.state, site, tuning));
+    return this.onOwner(tuning.instance_id, (site) =>
+      carryOut(inventory.planTuning(this.state, site, tuning)),
+    );
+  }
+
+  /** Changes some fields of a part's state, such as a sensor's `value`. Its outputs follow in the next tick. */
+  setState(partId: string, change: PartState): Result {
+    const site = this.state.owners.get(partId);
+    // Unlike an edit of the host, this leaves its other parts and its power alone.
+    return this.between(() =>
+      site ? carryOut(inventory.planState(this.state, site, partId, change)) : fail("unknown_part"),
+    );
+  }
+
+  /** The button's outputs follow in the next tick. */
+  press(partId: string): Result {
+    const [part, powered] = this.installed(partId);
+    if (part?.definition.handler_id !== MODULES.button.handler_id) return fail("not_a_button");
+    return part.isOperable(powered)
+      ? this.setState(partId, { is_pressed: true })
+      : fail("part_unavailable");
+  }
+
+  /** A copy of the state of a part that is installed or in a tray. */
+  partState(partId: string): PartState | undefined {
+    const site = this.state.owners.get(partId);
+    return site?.host.moduleOf(partId) && copyState(site.memories.get(partId)?.state ?? {});
+  }
+
+  /** What an input reads or an output puts out. Undefined if no installed part has such a level port. */
+  level(partId: string, portId: string): Level | undefined {
+    const [part, powered] = this.installed(partId);
+    const terminal = part?.terminal(portId);
+    return terminal && isLevel(terminal.port) ? levelAt(terminal, powered) : undefined;
+  }
+
+  /** The outputs that changed in the last tick, so that a game need not poll its lamps. */
+  levelChanges(): LevelChange[] {
+    return [...new Set(this.state.logic.changed)].map(changeOf);
   }
 
   hostIds(): string[] {
@@ -258,8 +298,14 @@ export class ControlWorld<Code extends string = never> {
   /** @internal */
   adopt(state: WorldState): this {
     this.state = state;
-    this.ticker = new Ticker(state, handlersOf(state.access, this.options));
+    this.ticker = new Ticker(state, handlersOf(state, this.options), this.options);
     return this;
+  }
+
+  private installed(partId: string): [part: Part | undefined, powered: boolean] {
+    const circuit = this.state.owners.get(partId)?.host.circuit;
+    this.state.settle();
+    return [circuit?.parts.get(partId), circuit?.powered === true];
   }
 
   private current(hostId: string): Site | undefined {
