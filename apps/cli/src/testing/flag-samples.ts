@@ -89,6 +89,7 @@ export const SAMPLES = {
 
   "circuit --ticks": "3",
   "circuit --resume": "tickwork circuit run examples/circuit/radio-door.yaml --resume door.json",
+  "circuit --handlers": "examples/circuit/own-part/handlers.mjs",
   "circuit --catalog": "examples/circuit/radio-door.yaml",
 
   "combat --a": "mochi,pixel,diva",

@@ -117,7 +117,7 @@ export function Wiring({ world, tick, timeline }: WiringProps): ReactNode {
             <b className="clamped">{part_id}</b>
             <small>
               {detailOf(parts[i], world)}
-              {isHigh && " on"}
+              {isHigh && `: ${outputs[0].port_id === "out" ? "on" : outputs[0].port_id}`}
             </small>
           </div>
         );

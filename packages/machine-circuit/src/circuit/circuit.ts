@@ -11,8 +11,8 @@ import { LIMITS } from "../limits.ts";
 import { DONE, type Failure, fail, type Result, succeed } from "../result.ts";
 import { type BoardPlan, planBoard, type SlotMoves } from "./board-plan.ts";
 import { codeOf, type Delivery, type Handler, thrownFault } from "./handler.ts";
-import { Part, type Terminal } from "./part.ts";
-import { DueQueue, type Receipt, receiptRecord } from "./queue.ts";
+import { Part, type Route, type Terminal } from "./part.ts";
+import { type Pulse, PulseQueue, type Receipt, receiptRecord } from "./queue.ts";
 import type {
   CircuitDiagnostics,
   CircuitRecord,
@@ -35,12 +35,14 @@ export class Circuit<Code extends string = never> {
   /** @internal */ sequence = 0;
   /** @internal */ readonly parts = new Map<string, Part>();
   /** @internal */ readonly wiring = new Wiring();
-  /** @internal */ readonly queue = new DueQueue<Receipt>();
+  /** @internal */ readonly queue = new PulseQueue();
   /** @internal */ onCancel: ((receipt: Receipt) => void) | undefined;
   /** @internal */ onRemove: ((part: Part) => void) | undefined;
   /** @internal */ lastFault: HandlerFault | undefined;
   private capabilities: readonly string[] = [];
   private readonly handlers = new Map<string, Handler<Code>>();
+  /** While this is false every part works if there is power, and a delivery need not look at them. */
+  private mayHaveDeadParts = false;
   private isAdvancing = false;
   private delivered = 0;
   private dropped = 0;
@@ -77,9 +79,14 @@ export class Circuit<Code extends string = never> {
     integrity = 1,
   ): Result<PartRecord> {
     const fitted = this.fitted(id, slotId, definition, integrity);
-    if (!fitted.ok) return fitted;
-    this.parts.set(id, fitted.value);
-    return succeed(fitted.value.record());
+    return fitted.ok ? succeed(this.putIn(fitted.value)) : fitted;
+  }
+
+  /** @internal */
+  putIn(part: Part): PartRecord {
+    this.parts.set(part.id, part);
+    this.mayHaveDeadParts ||= !part.isOperable(true);
+    return part.record();
   }
 
   /** @internal The part that `install` would put in. */
@@ -118,6 +125,7 @@ export class Circuit<Code extends string = never> {
     const part = this.parts.get(id);
     if (!part || !isFraction(integrity)) return fail("invalid_module_integrity");
     part.integrity = integrity;
+    this.mayHaveDeadParts ||= integrity === 0;
     return DONE;
   }
 
@@ -161,7 +169,7 @@ export class Circuit<Code extends string = never> {
     if (this.isAdvancing || tick !== this.tick + 1 || tick > LIMITS.counter)
       return fail("invalid_circuit_tick");
     const deliveries: Delivery<Code>[] = [];
-    this.runTick(tick, ({ route, sequence }, isOpen) => {
+    this.runTick(tick, (route, { sequence }, isOpen) => {
       const { targetPart: part, targetPort: port } = route;
       const code = isOpen ? this.call(part, port, sequence) : "pulse_path_unavailable";
       deliveries.push({
@@ -210,7 +218,7 @@ export class Circuit<Code extends string = never> {
       sequence: this.sequence,
       modules: inIdOrder(this.parts).map(([, part]) => part.record()),
       wires: this.wiring.records(),
-      pending: this.queue.items().map(receiptRecord),
+      pending: this.queue.receipts().map(receiptRecord),
     };
   }
 
@@ -233,7 +241,7 @@ export class Circuit<Code extends string = never> {
       return fail("pulse_queue_full");
     }
     const sequence = ++this.sequence;
-    for (const route of routes) this.queue.push({ route, sequence, dueTick: this.tick + 1, cause });
+    this.queue.push(routes, sequence, this.tick + 1, cause);
     return undefined;
   }
 
@@ -243,15 +251,17 @@ export class Circuit<Code extends string = never> {
   }
 
   /** @internal `deliver` learns whether both ends are operable, and says if the pulse was taken. */
-  runTick(tick: number, deliver: (receipt: Receipt, isOpen: boolean) => boolean): void {
+  runTick(tick: number, deliver: (route: Route, pulse: Pulse, isOpen: boolean) => boolean): void {
     this.tick = tick;
     this.isAdvancing = true;
     for (this.lastAttempts = 0; this.lastAttempts < LIMITS.attempts; this.lastAttempts++) {
-      const receipt = this.queue.takeDue(tick);
-      if (receipt === undefined) break;
-      const { sourcePart, targetPart } = receipt.route;
-      const isOpen = sourcePart.isOperable(this.powered) && targetPart.isOperable(this.powered);
-      if (deliver(receipt, isOpen)) this.delivered++;
+      const pulse = this.queue.oldest;
+      if (pulse === undefined || pulse.dueTick > tick) break;
+      const route = this.queue.take(pulse);
+      const isOpen =
+        (this.powered && !this.mayHaveDeadParts) ||
+        (route.sourcePart.isOperable(this.powered) && route.targetPart.isOperable(this.powered));
+      if (deliver(route, pulse, isOpen)) this.delivered++;
       else this.dropped++;
     }
     this.isAdvancing = false;
@@ -278,7 +288,7 @@ export class Circuit<Code extends string = never> {
 
   /** Cancelling at once means that no receipt can meet a wire that has changed under it. */
   private cancelUnwired(): void {
-    for (const receipt of this.queue.cancel(({ route }) => !this.wiring.wires.has(route.wireId))) {
+    for (const receipt of this.queue.cancel((route) => !this.wiring.wires.has(route.wireId))) {
       this.dropped++;
       this.onCancel?.(receipt);
     }

@@ -8,8 +8,8 @@ export interface Terminal {
   readonly port: PortDefinition;
   /** `[part, port]` as JSON, which names the terminal even after its part is gone. */
   readonly key: string;
-  /** The wires that carry its signal away, in the order of their ids. */
-  routes: Route[];
+  /** The wires that carry its signal away, in the order of their ids. A change replaces the list. */
+  routes: readonly Route[];
   /** For a level input: the outputs that are wired to it. */
   drivers: readonly Terminal[];
   /** For a level output: what it puts out, or undefined for nothing. */
@@ -18,16 +18,19 @@ export interface Terminal {
 
 export type Level = boolean | number;
 
-const NO_DRIVERS: readonly Terminal[] = [];
+const NONE: readonly never[] = [];
 
 export interface Route {
   readonly wireId: string;
   readonly source: Terminal;
   readonly target: Terminal;
-  // What a delivery needs of the terminals. In a large world, reading each is a cache miss.
   readonly sourcePart: Part;
   readonly targetPart: Part;
+  // What a delivery needs of its ends. In a large world, reading it from them is a cache miss each.
+  readonly sourceId: string;
+  readonly targetId: string;
   readonly targetPort: string;
+  readonly handlerId: string;
 }
 
 export function terminalKey(partId: string, portId: string): string {
@@ -84,8 +87,8 @@ export class Part {
       part: this,
       port,
       key: terminalKey(id, port.port_id),
-      routes: [],
-      drivers: NO_DRIVERS,
+      routes: NONE,
+      drivers: NONE,
       level: undefined,
     }));
   }

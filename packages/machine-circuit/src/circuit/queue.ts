@@ -1,12 +1,22 @@
 import type { Route } from "./part.ts";
 import type { ReceiptRecord } from "./records.ts";
 
-export interface Receipt {
-  readonly route: Route;
+/** A pulse on its way, with the wires that it had when it was emitted. */
+export interface Pulse {
+  routes: readonly Route[];
+  /** How many of the routes it has been delivered on. */
+  done: number;
   readonly sequence: number;
   readonly dueTick: number;
   /** Whatever the circuit's owner tied to the emission. */
   cause: unknown;
+}
+
+/** One recipient's share of a pulse. */
+export interface Receipt {
+  readonly route: Route;
+  readonly sequence: number;
+  readonly dueTick: number;
 }
 
 export function receiptRecord({ route, sequence, dueTick }: Receipt): ReceiptRecord {
@@ -24,7 +34,6 @@ export function receiptRecord({ route, sequence, dueTick }: Receipt): ReceiptRec
 /** First in, first out. A ring, so a steady flow allocates nothing. */
 export class DueQueue<Item extends { readonly dueTick: number }> {
   length = 0;
-  peak = 0;
   private ring: (Item | undefined)[] = [undefined];
   private head = 0;
 
@@ -35,7 +44,6 @@ export class DueQueue<Item extends { readonly dueTick: number }> {
   push(item: Item): void {
     if (this.length === this.ring.length) this.refill(this.items(), 2 * this.length);
     this.ring[(this.head + this.length++) & (this.ring.length - 1)] = item;
-    if (this.length > this.peak) this.peak = this.length;
   }
 
   /** Takes the oldest item, if it is due. */
@@ -67,5 +75,52 @@ export class DueQueue<Item extends { readonly dueTick: number }> {
     this.ring = Array.from({ length: capacity }, (_, i) => items[i]);
     this.head = 0;
     this.length = items.length;
+  }
+}
+
+/** Counts in receipts, but holds one entry for each pulse, which costs far less in a large world. */
+export class PulseQueue {
+  length = 0;
+  peak = 0;
+  private readonly queue = new DueQueue<Pulse>();
+
+  get oldest(): Pulse | undefined {
+    return this.queue.oldest;
+  }
+
+  push(routes: readonly Route[], sequence: number, dueTick: number, cause: unknown): void {
+    if (routes.length === 0) return;
+    this.queue.push({ routes, done: 0, sequence, dueTick, cause });
+    this.length += routes.length;
+    if (this.length > this.peak) this.peak = this.length;
+  }
+
+  /** Takes the next receipt of `oldest`, and gives its route. */
+  take(oldest: Pulse): Route {
+    this.length--;
+    if (++oldest.done === oldest.routes.length) this.queue.takeDue(oldest.dueTick);
+    return oldest.routes[oldest.done - 1];
+  }
+
+  /** Takes out the receipts whose routes match, and gives them. */
+  cancel(matches: (route: Route) => boolean): Receipt[] {
+    const cancelled = this.receipts().filter(({ route }) => matches(route));
+    for (const pulse of this.pulses()) {
+      pulse.routes = pulse.routes.slice(pulse.done).filter((route) => !matches(route));
+      pulse.done = 0;
+    }
+    this.queue.cancel(({ routes }) => routes.length === 0);
+    this.length -= cancelled.length;
+    return cancelled;
+  }
+
+  pulses(): Pulse[] {
+    return this.queue.items();
+  }
+
+  receipts(): Receipt[] {
+    return this.pulses().flatMap(({ routes, done, sequence, dueTick }) =>
+      routes.slice(done).map((route) => ({ route, sequence, dueTick })),
+    );
   }
 }

@@ -86,12 +86,7 @@ function enqueue(at: Reader, receipt: ReceiptRecord, circuit: Circuit<string>): 
   const route = circuit.wiring.wires.get(receipt.wire_id)?.route;
   const joins = route?.source.key === sourceOf(receipt) && route.target.key === targetOf(receipt);
   if (joins && route.source.port.signal_type === "pulse")
-    circuit.queue.push({
-      route,
-      sequence: receipt.sequence,
-      dueTick: receipt.due_tick,
-      cause: undefined,
-    });
+    circuit.queue.push([route], receipt.sequence, receipt.due_tick, undefined);
   else
     at.fault(
       "invalid_saved_pulse_route",

@@ -33,8 +33,17 @@ function routeError(
 
 function routeBetween(wireId: string, source: Terminal, target: Terminal): Route | undefined {
   if (routeError(source, target) !== "") return undefined;
-  const [sourcePart, targetPart, targetPort] = [source.part, target.part, target.port.port_id];
-  return { wireId, source, target, sourcePart, targetPart, targetPort };
+  return {
+    wireId,
+    source,
+    target,
+    sourcePart: source.part,
+    targetPart: target.part,
+    sourceId: source.part.id,
+    targetId: target.part.id,
+    targetPort: target.port.port_id,
+    handlerId: target.part.definition.handler_id,
+  };
 }
 
 function redrive({ target }: Route, drivers: readonly Terminal[]): void {
@@ -70,8 +79,10 @@ export class Wiring {
     const [id, [first, second]] = [record.wire_id, ends.value];
     const route = routeBetween(id, first, second) ?? routeBetween(id, second, first);
     this.wires.set(id, { first, second, route });
-    route?.source.routes.push(route);
-    route?.source.routes.sort((a, b) => compareIds(a.wireId, b.wireId));
+    if (route)
+      route.source.routes = [...route.source.routes, route].sort((a, b) =>
+        compareIds(a.wireId, b.wireId),
+      );
     if (route) redrive(route, [...route.target.drivers, route.source]);
     const direction = route?.source === first ? "first_to_second" : "second_to_first";
     return succeed({

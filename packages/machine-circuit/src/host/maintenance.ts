@@ -93,8 +93,7 @@ function planInstallation({ circuit, tray }: Host, id: string, slotId: string): 
   if (!fitted.ok) return fitted;
   return succeed(() => {
     tray.delete(id);
-    circuit.parts.set(id, fitted.value);
-    return succeed(fitted.value.record());
+    return succeed(circuit.putIn(fitted.value));
   });
 }
 

@@ -52,6 +52,7 @@ export class Logic {
   remember(site: Site, id: string, state: PartState): Memory {
     const memory = { id, site, state, wakeTick: null, part: undefined, rank: 0, isListed: false };
     site.memories.set(id, memory);
+    site.hasMemories = true;
     this.touch(site);
     return memory;
   }
@@ -69,12 +70,13 @@ export class Logic {
     if (!memory) return;
     from.memories.delete(id);
     to.memories.set(id, memory);
+    to.hasMemories = true;
     memory.site = to;
     this.stale.add(from).add(to);
   }
 
   touch(site: Site): void {
-    if (site.memories.size > 0) this.stale.add(site);
+    if (site.hasMemories) this.stale.add(site);
   }
 
   markDue(part: Part): void {

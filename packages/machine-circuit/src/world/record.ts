@@ -53,7 +53,7 @@ export interface WorldRecord4 extends Omit<WorldRecord, "schema_version" | "host
 
 function causesOf({ host }: Site): Map<number, Cause> {
   return new Map(
-    host.circuit.queue.items().map(({ sequence, cause }) => [sequence, cause as Cause]),
+    host.circuit.queue.pulses().map(({ sequence, cause }) => [sequence, cause as Cause]),
   );
 }
 

@@ -69,8 +69,8 @@ export function readCauses(
   isHostSound: boolean,
 ): void {
   const before = at.faults.length;
-  const receipts = host.circuit.queue.items();
-  const waiting = new Set(receipts.map(({ sequence }) => sequence));
+  const pulses = host.circuit.queue.pulses();
+  const waiting = new Set(pulses.map(({ sequence }) => sequence));
   const causes = new Map<number, Cause>();
   const items = at.list("causes", LIMITS.pending, CODE);
   for (const item of items ?? []) {
@@ -84,7 +84,7 @@ export function readCauses(
   if (!items || at.faults.length > before) return;
   for (const sequence of waiting)
     if (!causes.has(sequence)) at.fault(CODE, `Sequence ${sequence} has no cause.`, "causes");
-  for (const receipt of receipts) receipt.cause = causes.get(receipt.sequence);
+  for (const pulse of pulses) pulse.cause = causes.get(pulse.sequence);
 }
 
 export function readAir(at: Reader, world: WorldState, roots: RootTable): void {

@@ -32,6 +32,8 @@ export interface Site {
   isAwake: boolean;
   /** By part, for those that have state, levels or an `update`. */
   readonly memories: Map<string, Memory>;
+  /** False until it has had any, which saves a pulse from looking for them. */
+  hasMemories: boolean;
   /** The parts that are listed for the next round of updates. */
   due: Memory[];
 }

@@ -62,6 +62,7 @@ export class WorldState {
       demandMw: null,
       isAwake: false,
       memories: new Map(),
+      hasMemories: false,
       due: [],
     };
     this.sorted = undefined;

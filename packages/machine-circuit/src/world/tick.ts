@@ -1,6 +1,6 @@
 import { codeOf, thrownFault } from "../circuit/handler.ts";
-import type { Part, Terminal } from "../circuit/part.ts";
-import type { Receipt } from "../circuit/queue.ts";
+import type { Part, Route, Terminal } from "../circuit/part.ts";
+import type { Pulse } from "../circuit/queue.ts";
 import type { HandlerFault } from "../circuit/records.ts";
 import { reasonFor } from "../codes.ts";
 import { LIMITS } from "../limits.ts";
@@ -14,6 +14,9 @@ import { startPulse } from "./signals.ts";
 import type { Memory, Site } from "./site.ts";
 import type { WorldState } from "./state.ts";
 import { placeOf, type Surroundings } from "./surroundings.ts";
+
+/** Where a pulse arrives. A route is one. */
+type Arrival = Pick<Route, "targetPart" | "targetId" | "targetPort" | "handlerId">;
 
 const byRank = (a: Memory, b: Memory): number => a.rank - b.rank;
 
@@ -101,16 +104,8 @@ export class Ticker<Code extends string> {
     });
   }
 
-  private readonly deliver = ({ route, sequence, cause }: Receipt, isOpen: boolean): boolean =>
-    this.attempt(
-      route.targetPart,
-      route.targetPort,
-      cause as Cause,
-      sequence,
-      route.sourcePart.id,
-      route.wireId,
-      isOpen,
-    );
+  private readonly deliver = (route: Route, { sequence, cause }: Pulse, isOpen: boolean): boolean =>
+    this.attempt(route, cause as Cause, sequence, route.sourceId, route.wireId, isOpen);
 
   private receiveDue(tick: number): void {
     const enough = this.outcomes.length + LIMITS.receptions;
@@ -137,21 +132,18 @@ export class Ticker<Code extends string> {
       if (isOccluded && !this.ask(site, tuning.instance_id, isClear)) continue;
       circuit.catchUp(tick);
       this.running.site = site;
-      this.attempt(
-        antenna.part,
-        antenna.port.port_id,
-        transmission,
-        null,
-        sourceModule,
-        null,
-        true,
-      );
+      const arrival = {
+        targetPart: antenna.part,
+        targetId: antenna.part.id,
+        targetPort: antenna.port.port_id,
+        handlerId: antenna.part.definition.handler_id,
+      };
+      this.attempt(arrival, transmission, null, sourceModule, null, true);
     }
   }
 
   private attempt(
-    part: Part,
-    portId: string,
+    arrival: Arrival,
     cause: Cause,
     sequence: number | null,
     sourceModule: string | null,
@@ -162,14 +154,14 @@ export class Ticker<Code extends string> {
     const { log } = this.world;
     const logged = log === undefined ? 0 : log.length;
     running.cause = cause;
-    const code = isOpen ? this.takePulse(part, portId, sequence) : "pulse_path_unavailable";
+    const code = isOpen ? this.takePulse(arrival, sequence) : "pulse_path_unavailable";
     const outcome: Outcome<Code> = {
       host_id: running.hostId,
       sequence,
       source_module: sourceModule,
       wire_id: wireId,
-      target_module: part.id,
-      target_port: portId,
+      target_module: arrival.targetId,
+      target_port: arrival.targetPort,
       success: code === "",
       error_code: code,
       root: cause.root.id,
@@ -182,20 +174,19 @@ export class Ticker<Code extends string> {
   }
 
   private takePulse(
-    part: Part,
-    portId: string,
+    { targetPart: part, targetId, targetPort, handlerId }: Arrival,
     sequence: number | null,
   ): Outcome<Code>["error_code"] {
     const { running, world } = this;
-    const handler = this.handlers.get(part.definition.handler_id)?.pulse;
+    const handler = this.handlers.get(handlerId)?.pulse;
     if (!handler) return "unbound_control_handler";
     running.part = part;
     try {
       const code = this.conclude(
         part,
-        codeOf(handler(part.id, portId, sequence, world.access.tick, running)),
+        codeOf(handler(targetId, targetPort, sequence, world.access.tick, running)),
       );
-      if (code === "" && part.memory) world.logic.markDue(part);
+      if (code === "" && running.site?.hasMemories && part.memory) world.logic.markDue(part);
       return code;
     } catch (thrown) {
       return this.recover(part, thrown);
