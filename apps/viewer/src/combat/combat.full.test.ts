@@ -91,7 +91,8 @@ test("the gates' page has the CLI's verdicts, win rates and matchups", async () 
   const verdicts = result.engines.flatMap((each) => each.verdicts);
   for (const [i, row] of (await rowsOf(page, "Verdicts")).entries()) {
     expect(row[0]).toContain(verdicts[i].pass ? "pass" : "fail");
-    expectShown(row[3], verdicts[i].value);
+    expect(row[3].endsWith(" or more")).toBe(verdicts[i].orMore);
+    expectShown(row[3].replace(" or more", ""), verdicts[i].value);
   }
   for (const { engine, members, loadouts, matchups } of result.engines) {
     await enter(page, "Engine", engine);
