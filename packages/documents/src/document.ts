@@ -1,6 +1,7 @@
 import { CORE_SCHEMA, dump, loadAll, mergeTag, YAMLException } from "js-yaml";
 import type * as z from "zod";
 import { validate } from "./check.ts";
+import { hintAt } from "./hints.ts";
 import { Positions } from "./positions.ts";
 import { type Problem, ProblemError } from "./problem.ts";
 
@@ -47,7 +48,11 @@ export function parseDocument(text: string, { file }: ParseOptions = {}): Docume
   const locate = (problem: Problem): Problem =>
     problem.file !== undefined || problem.line !== undefined || problem.column !== undefined
       ? problem
-      : { ...problem, file, ...(problem.path && positions.ofPath(problem.path)) };
+      : {
+          ...problem,
+          file,
+          ...(problem.path && positions.ofPath(problem.path, problem.offset, problem.isInKey)),
+        };
   return {
     value,
     file,
@@ -108,17 +113,6 @@ function parseYaml(source: string, refuse: Refuse, isJson: boolean): unknown {
   if (filled.length === 0) throw refuse("empty", "The file is empty.");
   if (filled.length > 1) throw refuse("syntax", 'Expected one document, but "---" starts another.');
   return filled[0];
-}
-
-/** The usual slips of typing and pasting, which the parser's own words do not name. */
-function hintAt(source: string, offset: number): string {
-  const start = source.lastIndexOf("\n", offset - 1) + 1;
-  const line = source.slice(start, offset + 2);
-  if (line.startsWith("``")) return " Remove the lines of ``` that were pasted with it.";
-  if (/[:-]\u00a0|^ *\u00a0/m.test(source.slice(Math.max(0, start - 200), offset + 2)))
-    return " There is a no-break space near here, where a plain one is needed.";
-  const sign = /[:,-]\s+([@>*%!`|])/.exec(line)?.[1];
-  return sign ? ` A value that starts with ${sign} needs quotes.` : "";
 }
 
 /** As YAML, a missing comma or a comment in JSON would quietly become part of a text value. */

@@ -9,6 +9,9 @@ export interface Position {
 /** Where a value starts; for a member of an object, where its key does. */
 interface Place {
   offset: number;
+  /** Where the characters of a text value start, and those of the key. */
+  text?: number;
+  key?: number;
   children?: Map<string, Place>;
 }
 
@@ -23,15 +26,18 @@ export class Positions {
   }
 
   /** The position of the value at `path`, or of its nearest ancestor that exists. */
-  ofPath(path: Path): Position {
+  ofPath(path: Path, offset?: number, isInKey = false): Position {
     this.root ??= indexPlaces(this.text);
     let place = this.root;
     for (const key of path) {
       const child = place.children?.get(String(key));
-      if (!child) break;
+      if (!child) return this.ofOffset(place.offset);
       place = child;
     }
-    return this.ofOffset(place.offset);
+    const start = isInKey ? place.key : place.text;
+    return this.ofOffset(
+      start === undefined || offset === undefined ? place.offset : start + offset,
+    );
   }
 
   ofOffset(offset: number): Position {
@@ -57,6 +63,7 @@ function indexPlaces(text: string): Place {
     const event = events[next++];
     const offset = offsetOf(event, text);
     const place: Place = { offset: offset < 0 ? parentOffset : offset };
+    if (event.type === EVENT_ID.SCALAR && offset >= 0) place.text = event.valueStart;
     if (event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE) return place;
     place.children = new Map();
     while (events[next].type !== EVENT_ID.POP) {
@@ -66,7 +73,7 @@ function indexPlaces(text: string): Place {
         place.children.set(String(place.children.size), child);
       } else {
         const key = first.type === EVENT_ID.SCALAR ? getScalarValue(text, first) : "";
-        place.children.set(key, { ...read(child.offset), offset: child.offset });
+        place.children.set(key, { ...read(child.offset), offset: child.offset, key: child.text });
       }
     }
     next++;

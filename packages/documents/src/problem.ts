@@ -6,6 +6,9 @@ export interface Problem {
   readonly code: string;
   readonly message: string;
   readonly path?: Path;
+  /** Where in the text at `path` the fault lies, from 0. With `isInKey`, the text is the last key. */
+  readonly offset?: number;
+  readonly isInKey?: boolean;
   readonly file?: string;
   /** Lines and columns count from 1. */
   readonly line?: number;

@@ -5,10 +5,14 @@ import { quote } from "./problem.ts";
 const NAME_LENGTH_MAX = 100;
 
 /** The candidate that `name` most likely meant, if any is close. The first wins a tie. */
-export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+export function nearest(
+  name: string,
+  candidates: Iterable<string>,
+  editsMax: number = Math.max(2, Math.floor(name.length / 3)),
+): string | undefined {
   if (name.length > NAME_LENGTH_MAX) return undefined;
   let best: string | undefined;
-  let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
+  let bestDistance = editsMax + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - name.length) >= bestDistance) continue;
     const edits = editsBetween(name.toLowerCase(), candidate.toLowerCase());

@@ -16,6 +16,17 @@ export const LIMITS = {
   seriesValues: 10_000_000,
   /** Points of a sweep. */
   points: 100_000,
+  /** Rounds of the diagram's `repeat` nodes in one step. */
+  rounds: 100_000,
+  /** Attempts of rules and passes of their loops in one step. */
+  attempts: 1_000_000,
+  /** Elements of a set, and members of all families together. */
+  elements: 1_000_000,
+  tableCells: 5_000_000,
+  /** How deep rules may run rules, and families of Registers read others. */
+  nesting: 50,
+  /** The size of the step program. */
+  statements: 10_000_000,
 } as const;
 
 export function requireCount(name: "runs" | "steps", count: number, least = 1): void {

@@ -1,7 +1,15 @@
-import { keyedDraw } from "@tickwork/determinism";
+import { counterDraw, keyedDraw, runKey, siteKey } from "@tickwork/determinism";
 import { expect, test } from "vitest";
 import { run, simulate, withValues } from "./index.ts";
-import { codeOf, example, graphOf, history, kernelRuns, modelOf } from "./testing/graphs.ts";
+import {
+  codeOf,
+  compiledRuns,
+  example,
+  fixture,
+  graphOf,
+  history,
+  modelOf,
+} from "./testing/graphs.ts";
 
 function plainSeason(seed) {
   const now = { gems: 0, pulls: 0, pity: 0, legends: 0, energy: 60, ore: 0, swords: 0 };
@@ -16,7 +24,7 @@ function plainSeason(seed) {
     if (forging[day - 3]) now.swords++;
     for (; day % 21 === 1 && now.gems >= 160; now.pulls++) {
       const hit =
-        keyedDraw(`${seed}|#${now.pulls}|roll|gate-route|0`) / 2 ** 32 <
+        counterDraw(runKey(seed), siteKey("#|roll|gate-route"), now.pulls) <
         0.006 + 0.06 * Math.max(0, now.pity - 72);
       now.gems -= 160;
       now.legends += Number(hit);
@@ -33,7 +41,7 @@ test.each([1, 2, 3])("the season equals a plain loop on every day, for seed %d",
   for (const id of Object.keys(days[0]))
     expect(values[id].slice(1), id).toEqual(days.map((day) => day[id]));
   expect(values.pulls[180]).toBe(218);
-  expect(kernelRuns(season, 180)(seed).values).toEqual(values);
+  expect(compiledRuns(season, 180, [seed])[0].values).toEqual(values);
 });
 
 test("with drawBy, the nth pull has the same luck on whichever day it falls", () => {
@@ -59,8 +67,8 @@ test("fifty boxes in one step give a legendary 39.4994% of the time", () => {
   );
 });
 
-test("a round's draw is keyed t.r, and the step's report sums its rounds", () => {
-  const [{ report, state }] = history(example("loot.yaml"), 1, 9);
+test("under Loop Studio's luck a round's draw is keyed t.r, and the step's report sums its rounds", () => {
+  const [{ report, state }] = history(modelOf(`${fixture("loot.yaml")}luck: loop-studio`), 1, 9);
   const draws = Array.from(
     { length: 50 },
     (_, r) => keyedDraw(`9|1.${r + 1}|open|gate-route|0`) / 2 ** 32,

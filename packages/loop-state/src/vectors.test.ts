@@ -11,7 +11,7 @@ import {
 } from "./index.ts";
 import { sumOf } from "./monte-carlo/summary.ts";
 import { tallyOf } from "./monte-carlo/tally.ts";
-import { codeOf, history, kernelRuns, vectors } from "./testing/graphs.ts";
+import { codeOf, compiledRuns, history, vectors } from "./testing/graphs.ts";
 
 /** The value with each number replaced by a matcher of the vectors' tolerance, 1e-9 or finer. */
 function near(value) {
@@ -29,31 +29,47 @@ test.each(vectors.runSeeds)("the run seeds of $baseSeed", ({ baseSeed, seeds }) 
   expect(seeds.map((_, i) => runSeeds(baseSeed)(i))).toEqual(seeds);
 });
 
-describe.each(vectors.runs)("$name", ({ graph: json, seed, steps, pools, reports = {} }) => {
+/** In our own schema, these flows now stop the run instead of counting as 0 or 1. */
+const STOPS = { "flow-reads-state": 3, "negative-parameter-extension": 1 };
+
+test.each(Object.entries(STOPS))("%s agrees until step %d, where it stops", (name, step) => {
+  const { graph: json, seed, pools } = vectors.runs.find((each) => each.name === name);
   const graph = loadGraph(json);
-  const { endedAt = null, registers, triggerQueue, diagnostics, ...rest } = reports;
-
-  test("values, on the stepper and on the kernel", () => {
-    const stepped = run(graph, { seed, steps });
-    expect(stepped).toMatchObject({ values: near(pools), endedAt });
-    expect(kernelRuns(graph, steps)(seed)).toEqual({ values: stepped.values, endedAt });
-  });
-
-  test("reports", () => {
-    const taken = history(graph, steps, seed);
-    const each = (read) => taken.map(read);
-    for (const [key, expected] of Object.entries(rest)) {
-      expect(each(({ report }) => report[key])).toEqual(near(expected));
-    }
-    const found = each(({ report }) => report.diagnostics.map(({ code, id }) => ({ code, id })));
-    expect(found).toEqual(diagnostics ?? each(() => []));
-    if (triggerQueue) expect(each(({ state }) => state.triggerQueue)).toEqual(triggerQueue);
-    if (registers) {
-      const states = [initialState(graph), ...each(({ state }) => state)];
-      expect(states.map((state) => readRegisters(graph, state))).toMatchObject(near(registers));
-    }
-  });
+  const before = Object.entries(pools).map(([id, values]) => [id, values.slice(0, step)]);
+  expect(run(graph, { seed, steps: step - 1 }).values).toEqual(Object.fromEntries(before));
+  const failure = expect.objectContaining({ code: "flow-value", step });
+  expect(() => run(graph, { seed, steps: step })).toThrow(failure);
+  expect(() => simulate(graph, { runs: 2, steps: step })).toThrow(failure);
 });
+
+describe.each(vectors.runs.filter(({ name }) => !(name in STOPS)))(
+  "$name",
+  ({ graph: json, seed, steps, pools, reports = {} }) => {
+    const graph = loadGraph({ ...json, luck: "loop-studio" });
+    const { endedAt = null, registers, triggerQueue, diagnostics, ...rest } = reports;
+
+    test("values, interpreted and compiled", () => {
+      const stepped = run(graph, { seed, steps });
+      expect(stepped).toMatchObject({ values: near(pools), endedAt });
+      expect(compiledRuns(graph, steps, [seed])[0]).toEqual({ values: stepped.values, endedAt });
+    });
+
+    test("reports", () => {
+      const taken = history(graph, steps, seed);
+      const each = (read) => taken.map(read);
+      for (const [key, expected] of Object.entries(rest)) {
+        expect(each(({ report }) => report[key])).toEqual(near(expected));
+      }
+      const found = each(({ report }) => report.diagnostics.map(({ code, id }) => ({ code, id })));
+      expect(found).toEqual(diagnostics ?? each(() => []));
+      if (triggerQueue) expect(each(({ state }) => state.triggerQueue)).toEqual(triggerQueue);
+      if (registers) {
+        const states = [initialState(graph), ...each(({ state }) => state)];
+        expect(states.map((state) => readRegisters(graph, state))).toMatchObject(near(registers));
+      }
+    });
+  },
+);
 
 test.each(vectors.monteCarlo)(
   "Monte Carlo: $name",

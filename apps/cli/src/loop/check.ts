@@ -1,4 +1,4 @@
-import { contentDigest, engineDigest, expectationsOf, trapsOf } from "@tickwork/loop-state";
+import { contentDigest, engineDigest, expectationsOf, reportOf } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
@@ -15,23 +15,18 @@ export function defineCheck(loop: Command): void {
 }
 
 function check(file: string, options: ModelOptions): void {
-  const model = new Model(file, options, true);
-  const { graph, warnings, allProfiles, config } = model;
-  model.warn(trapsOf(graph));
+  const model = new Model(file, { ...options, toleratesMisreading: true }, true);
+  const { graph, warnings, config } = model;
   for (const profile of model.profiles) model.variant(profile);
-  model.read(() =>
-    expectationsOf(
-      graph,
-      allProfiles.map(({ name }) => name),
-      config.steps,
-    ),
-  );
+  model.read(() => expectationsOf(graph, model.profileNames, config.steps));
+  model.read(() => reportOf(graph, config.steps));
   const [nodes, edges] = [graph.document.nodes.length, graph.document.edges.length];
+  const rules = graph.rules.length;
   const digests = { engine: engineDigest(graph), content: contentDigest(graph) };
   present(options, {
-    json: () => ({ nodes, edges, digests, warnings }),
+    json: () => ({ nodes, edges, rules, digests, warnings }),
     text: () => [
-      `${file}: ${count(nodes, "node")}, ${count(edges, "edge")}, ${count(warnings.length, "warning")}.`,
+      `${file}: ${count(nodes, "node")}, ${count(edges, "edge")}, ${rules > 0 ? `${count(rules, "rule")}, ` : ""}${count(warnings.length, "warning")}.`,
       dim(`engine digest   ${digests.engine}`),
       dim(`content digest  ${digests.content}`),
     ],

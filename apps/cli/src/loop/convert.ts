@@ -1,5 +1,5 @@
 import { writeYaml } from "@tickwork/documents";
-import { toGraphFile, toShortForm } from "@tickwork/loop-state";
+import { toGraphFile, toShortForm, whyNotPortable } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { note, type OutputOptions, presentText } from "../shell/output.ts";
@@ -33,7 +33,7 @@ export function defineConvert(loop: Command): void {
 }
 
 function convert(file: string, options: Options): void {
-  const model = new Model(file, options);
+  const model = new Model(file, { ...options, toleratesMisreading: true });
   const named = /\.(json|ya?ml)$/i.exec(options.out ?? "")?.[1].toLowerCase();
   const form = options.json ? "json" : (options.to ?? named ?? (model.isShort ? "json" : "yaml"));
   if (form !== "json") {
@@ -45,7 +45,10 @@ function convert(file: string, options: Options): void {
     return;
   }
   const document = toGraphFile(model.graph);
-  if (!document.schema.startsWith("loop-studio/"))
-    note(`Loop Studio cannot open this: the model needs the schema ${document.schema}.`);
+  const reasons = whyNotPortable(model.graph);
+  if (reasons.length > 0)
+    note(
+      `Loop Studio cannot open this, which needs the schema ${document.schema}: ${reasons.join("; ")}.`,
+    );
   presentText(options, `${JSON.stringify(document, null, 2)}\n`);
 }

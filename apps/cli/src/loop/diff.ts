@@ -38,6 +38,8 @@ async function compare(beforeFile: string, afterFile: string, options: Options):
     diff(before.graph, after.graph, {
       ...settings,
       metrics,
+      mixAfter: after.mix ?? [{ weight: 1, values: {} }],
+      mix: before.mix ?? [{ weight: 1, values: {} }],
       onDiagnostics: (diagnostics, graph) =>
         (graph === before.graph ? before : after).diagnose(diagnostics),
     }),
@@ -80,9 +82,10 @@ async function compare(beforeFile: string, afterFile: string, options: Options):
 }
 
 function changeLine({ element, id, change, field, before, after }: Change): string {
-  const show = (value: unknown): string => (value === undefined ? "none" : quote(value));
+  const show = (value: unknown): string =>
+    value === undefined ? "none" : typeof value === "object" ? JSON.stringify(value) : quote(value);
   return change === "changed"
-    ? `~ ${element} ${id}: ${field} ${show(before)} -> ${show(after)}`
+    ? `~ ${element} ${id}: ${field === "value" ? "" : `${field} `}${show(before)} -> ${show(after)}`
     : `${change === "added" ? "+" : "-"} ${element} ${id}`;
 }
 

@@ -7,6 +7,7 @@ export function valueText(
   { isChance, method }: Pick<Estimate, "isChance" | "method">,
 ): string {
   if (value === Infinity) return "never";
+  if (Number.isNaN(value)) return "none";
   return isChance
     ? percent(value, method === "exact" ? 4 : 2)
     : number(value, method === "exact" ? 8 : 6);
@@ -14,14 +15,19 @@ export function valueText(
 
 /** The value, with its 95% interval if it was sampled. */
 export function estimateText(estimate: Estimate): string {
-  const { method, value, low, high, never, isChance } = estimate;
+  const { method, value, low, high, never, isChance, sameInRuns } = estimate;
   const show = (each: number): string => valueText(each, estimate);
   if (value === Infinity) return never < 1 ? `never, in ${percent(never)}` : "never";
   if (method === "exact") return show(value);
+  if (Number.isNaN(value)) return "none: no run counts";
+  if (sameInRuns !== undefined) {
+    const bound = Number.isFinite(high - low) ? ` (${show(low)} to ${show(high)})` : "";
+    return `${show(value)}${bound}, ${value === 0 ? "not seen" : "no other seen"} in ${count(sameInRuns, "run")}`;
+  }
   if (low === -Infinity || high === Infinity) return `${show(value)} (seen)`;
-  const isEven = !isChance && Math.abs(high + low - 2 * value) <= 1e-6 * (high - low);
+  const isEven = !isChance && high > low && Math.abs(high + low - 2 * value) <= 0.1 * (high - low);
   return isEven
-    ? `${show(value)} ±${number(high - value, 2)}`
+    ? `${show(value)} ±${number(Math.max(high - value, value - low), 2)}`
     : `${show(value)} (${show(low)} to ${show(high)})`;
 }
 

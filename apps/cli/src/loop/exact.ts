@@ -23,7 +23,7 @@ export function defineExact(loop: Command): void {
     .addOption(METRIC)
     .option(
       "--budget <n>",
-      "passes of the stepper to spend before refusing (default: 400000)",
+      "the work to spend before refusing (default: 400000, a few seconds)",
       wholeNumber(1, 2e7),
     )
     .addOption(CSV_OUTPUT)
@@ -41,10 +41,13 @@ function solveExactly(file: string, options: Options): void {
   const model = new Model(file, options);
   const { graph } = model;
   const nodes = [...graph.pools, ...graph.registers];
-  const settings = { steps: model.config.steps, budget: options.budget };
-  const usual = graph.pools
-    .map(({ id }) => id)
-    .filter((id) => !graph.settings.tracked?.length || graph.settings.tracked.includes(id));
+  const settings = {
+    steps: model.config.steps,
+    budget: options.budget,
+    mix: model.mix,
+    onDiagnostics: model.diagnose.bind(model),
+  };
+  const usual = model.usualPools().map(({ id }) => id);
   const tracked = options.track
     ? trackedIds(options.track, nodes, "Pool or Register")
     : options.metric
@@ -52,11 +55,11 @@ function solveExactly(file: string, options: Options): void {
       : usual;
   const metrics = (options.metric ?? []).map((metric) => ({
     metric,
-    ...exactMetric(graph, metric, settings),
+    ...model.read(() => exactMetric(graph, metric, settings)),
   }));
   const result =
     tracked.length > 0 || !options.metric
-      ? exact(graph, { ...settings, tracked })
+      ? model.read(() => exact(graph, { ...settings, tracked }))
       : { method: "exact", steps: settings.steps, final: {}, end: undefined };
 
   const titles = titlesOf(nodes);

@@ -14,13 +14,14 @@ export function explanationLines(account: Explanation): Line[] {
       edge: amount > 0 ? "from" : "to",
       label: "label of",
       clamp: "clamp after label of",
+      rule: amount > 0 ? "gained by" : "spent by",
     }[kind];
-    return [`${how} ${node}`, signed(amount), edgeId];
+    return [`${how} ${node}`, signed(amount), kind === "rule" ? "" : edgeId];
   });
-  const refused = turnedAway.map(({ edgeId, node, amount }): Cell[] => [
+  const refused = turnedAway.map(({ kind, edgeId, node, amount }): Cell[] => [
     `from ${node}`,
     amount,
-    edgeId,
+    kind === "rule" ? "" : edgeId,
   ]);
   return [
     `${id} went from ${number(start)} at step ${fromStep} to ${number(end)} at step ${toStep}.`,

@@ -61,17 +61,23 @@ test("sim gives the three CSV exports and the full result, and a label stays tex
   expect(await sim()).toContain('=1+"x",\\u001b');
 });
 
-test.each(["check", "run", "sim"])(
-  "%s warns once of a flow 2,5, and fails under --strict",
-  async (command) => {
-    const cwd = scratch({ "a.json": faucet("2,5") });
-    const { code, stderr } = await tickwork(["loop", command, "a.json", "--strict"], { cwd });
-    expect(stderr).toMatch(
-      /^warning: a\.json:\d+:\d+ {2}edges\[0\]\.data\.flow {2}.*"2,5".*counts as 1.*\n$/,
-    );
-    expect(code).toBe(1);
-  },
-);
+test("check warns once of a flow 2,5, and fails under --strict", async () => {
+  const cwd = scratch({ "a.json": faucet("2,5") });
+  const { code, stderr } = await tickwork(["loop", "check", "a.json", "--strict"], { cwd });
+  expect(stderr).toMatch(
+    /^warning: a\.json:\d+:\d+ {2}edges\[0\]\.data\.flow {2}.*"2,5".*counts as 1.*\n$/,
+  );
+  expect(code).toBe(1);
+});
+
+test.each(["run", "sim"])("%s refuses a flow 2,5", async (command) => {
+  const cwd = scratch({ "a.json": faucet("2,5") });
+  const { code, stdout, stderr } = await tickwork(["loop", command, "a.json"], { cwd });
+  expect(stderr).toMatch(
+    /^error: a\.json:\d+:\d+ {2}edges\[0\]\.data\.flow {2}.*"2,5".*with a point.*\n$/,
+  );
+  expect([code, stdout]).toEqual([2, ""]);
+});
 
 test("sim reports what only running reveals, and how to replay a failed run", async () => {
   const doubling = {

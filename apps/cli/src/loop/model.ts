@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import {
   type Document,
   didYouMean,
@@ -10,19 +10,21 @@ import {
 import {
   type Diagnostic,
   diagnosticProblems,
-  findNamed,
+  EVERYONE,
+  findSettable,
   type Graph,
   isShortForm,
   loadModel,
   type MeasureOptions,
+  mixOf,
   type Named,
   type Profile,
   profilesFromSheet,
   profilesOf,
   type RunFailure,
-  warningsOf,
+  review,
   withValues,
-  writeReference,
+  writeName,
 } from "@tickwork/loop-state";
 import type { Analysis } from "@tickwork/viewer";
 import { type RunBatch, withBatches } from "../shell/batches.ts";
@@ -43,6 +45,8 @@ export class Model {
   readonly allProfiles: readonly Profile[];
   /** Those that `--profile` names, or else all. */
   readonly profiles: readonly Profile[];
+  /** The population that results are about, unless `--profile` names one profile. */
+  readonly mix: ReturnType<typeof mixOf>;
   readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
   readonly warnings: Problem[] = [];
   private readonly shown = new Set<string>();
@@ -55,13 +59,13 @@ export class Model {
     this.options = options;
     this.document = readDocumentFile(file);
     this.isShort = isShortForm(this.document.value);
-    const loaded = this.document.load(loadModel);
-    const settable = [...loaded.parameters, ...loaded.pools];
+    const beside = (name: string): string => (isAbsolute(name) ? name : join(dirname(file), name));
+    const { decimalMark } = options;
+    const loaded = this.document.load((json) =>
+      loadModel(json, { decimalMark, readSheet: (name) => readSheetFile(beside(name)) }),
+    );
     const set = Object.fromEntries(
-      (options.set ?? []).map(([name, value]) => [
-        findNamed(settable, name, "Parameter or Pool"),
-        value,
-      ]),
+      (options.set ?? []).map(([name, value]) => [findSettable(loaded, name), value]),
     );
     const given =
       options.params === undefined
@@ -71,7 +75,9 @@ export class Model {
     this.profiles =
       options.profile?.map((name) => findProfile(this.allProfiles, name)) ?? this.allProfiles;
 
-    const isChosen = options.profile !== undefined || options.params !== undefined;
+    const mix = this.document.load(() => mixOf(loaded, this.allProfiles));
+    this.mix = options.profile ? undefined : mix;
+    const isChosen = !this.mix && (options.profile !== undefined || options.params !== undefined);
     if (isChosen && this.profiles.length > 1 && !showsProfiles) {
       throw usageError(
         `This command takes one profile. Name it with --profile: ${this.profiles.map(({ name }) => quote(name)).join(", ")}.`,
@@ -85,18 +91,47 @@ export class Model {
       runs: options.runs ?? runs,
       steps: options.steps ?? steps,
     };
-    this.warn(warningsOf(this.graph));
+    this.review(this.graph);
   }
 
-  /** Calls the package, and places in the file any problem that has a path. */
+  /** Shows what is doubtful in the model, and refuses one that could give a wrong number. */
+  private review(graph: Graph): void {
+    const { refusals, warnings } = review(graph, { isShortForm: this.isShort });
+    if (refusals.length > 0 && (this.isShort || !this.options.toleratesMisreading))
+      throw new ProblemError(refusals.map(this.document.locate));
+    this.warn(warnings);
+  }
+
+  get profileNames(): string[] {
+    return [...this.allProfiles.map(({ name }) => name), EVERYONE];
+  }
+
+  /** Calls the package, and places in the file any problem that it throws. */
   read<Result>(read: (graph: Graph) => Result): Result {
-    return this.document.load(() => read(this.graph));
+    try {
+      return read(this.graph);
+    } catch (error) {
+      throw this.placed(error);
+    }
+  }
+
+  /** If one run failed, also says how to see it again. */
+  private placed(error: unknown): unknown {
+    if (!isProblemError(error)) return error;
+    const { seed, values } = error as Partial<RunFailure>;
+    if (seed !== undefined)
+      note(`A run failed. Replay it: ${this.replayCommand(seed, undefined, values)}`);
+    return new ProblemError(
+      error.problems.map((problem) =>
+        problem.path ? this.document.locate(this.graph.locate(problem)) : problem,
+      ),
+    );
   }
 
   /** The model with a profile's values. */
   variant({ values }: Profile): Graph {
     const graph = this.read((base) => withValues(base, values));
-    this.diagnose(graph.diagnostics);
+    this.review(graph);
     return graph;
   }
 
@@ -116,14 +151,23 @@ export class Model {
 
   /** The mean of each Pool that the file's settings track, or of every Pool. */
   usualMetrics(among: readonly Named[] = this.graph.pools): string[] {
-    const ids = this.graph.pools
-      .map(({ id }) => id)
-      .filter((id) => among.some((pool) => pool.id === id));
-    const tracked = ids.filter((id) => this.graph.settings.tracked?.includes(id));
-    return (tracked.length > 0 ? tracked : ids).map(
-      (id) =>
-        `mean(${/^[A-Za-z_]\w*$/.test(id) && !/^(and|or|not)$/.test(id) ? id : writeReference(id)})`,
+    const shared = new Set(among.map(({ id }) => id));
+    return this.usualPools()
+      .filter(({ id }) => shared.has(id))
+      .map(({ id, family }) => {
+        const key = family === undefined ? "" : id.slice(family.length + 1, -1);
+        return `mean(${writeName(family ?? id)}${key && `[${Number.isNaN(Number(key)) ? JSON.stringify(key) : key}]`})`;
+      });
+  }
+
+  /** The Pools that the file's settings track, or else all that are not hidden. */
+  usualPools(): Named[] {
+    const { pools, settings } = this.graph;
+    const tracked = pools.filter(
+      ({ id, family }) =>
+        settings.tracked?.includes(family ?? id) || settings.tracked?.includes(id),
     );
+    return tracked.length > 0 ? tracked : pools.filter(({ isHidden }) => !isHidden);
   }
 
   /** Under `--html`, writes the economy page with this command's question and answer. */
@@ -138,18 +182,25 @@ export class Model {
     }));
   }
 
-  replayCommand(seed: number, profile = this.options.profile?.[0]): string {
+  replayCommand(
+    seed: number,
+    profile = this.options.profile?.[0],
+    values: Profile["values"] = {},
+  ): string {
     const { set = [], params, decimalMark } = this.options;
     const flags = Object.entries({
       seed,
       steps: this.config.steps,
-      params,
+      params: profile && params,
       "decimal-mark": decimalMark,
       profile,
     });
     const words = [
       ...flags.filter(([, value]) => value !== undefined),
-      ...set.map(([name, value]) => ["set", `${name}=${value}`]),
+      ...[...new Map([...set, ...Object.entries(values)])].map(([name, value]) => [
+        "set",
+        `${name}=${value}`,
+      ]),
     ];
     return [
       "tickwork",
@@ -166,22 +217,13 @@ export class Model {
   async sample<Result>(
     work: (options: MeasureOptions, run: RunBatch) => Promise<Result>,
   ): Promise<Result> {
-    const onDiagnostics = (diagnostics: readonly Diagnostic[], graph: Graph): void => {
-      if (graph === this.graph) this.diagnose(diagnostics);
-    };
+    const onDiagnostics = (diagnostics: readonly Diagnostic[]): void => this.diagnose(diagnostics);
     try {
       return await withBatches(this.options, (run) =>
-        work({ ...this.config, runRanges: run, onDiagnostics }, run),
+        work({ ...this.config, mix: this.mix, runRanges: run, onDiagnostics }, run),
       );
     } catch (error) {
-      if (isProblemError(error) && "seed" in error) {
-        const { seed, values = {} } = error as RunFailure;
-        const sets = Object.entries(values).map(
-          ([id, value]) => ` --set ${shellWord(`${id}=${value}`)}`,
-        );
-        note(`A run failed. Replay it: ${this.replayCommand(seed)}${sets.join("")}`);
-      }
-      throw error;
+      throw this.placed(error);
     }
   }
 }
@@ -192,11 +234,7 @@ function sheetProfiles(graph: Graph, file: string, { decimalMark }: SamplingOpti
     return profilesFromSheet(graph, rows, { decimalMark, separator });
   } catch (error) {
     if (!isProblemError(error)) throw error;
-    const withFlag = (message: string): string =>
-      message.replace(/mark the sheet uses\.$/, "mark the sheet uses, with --decimal-mark.");
-    throw new ProblemError(
-      error.problems.map((problem) => ({ ...problem, file, message: withFlag(problem.message) })),
-    );
+    throw new ProblemError(error.problems.map((problem) => ({ ...problem, file })));
   }
 }
 

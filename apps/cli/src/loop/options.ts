@@ -1,5 +1,5 @@
 import { quote } from "@tickwork/documents";
-import { findNamed, LIMITS, type Named } from "@tickwork/loop-state";
+import { findAll, LIMITS, type Named } from "@tickwork/loop-state";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addBatchOptions, type BatchOptions } from "../shell/batches.ts";
 import { usageError } from "../shell/errors.ts";
@@ -25,6 +25,8 @@ export interface ModelOptions extends OutputOptions {
   readonly params?: string;
   readonly decimalMark?: "." | ",";
   readonly strict?: boolean;
+  /** For commands that give no numbers, and so may look at a graph file that would be misread. */
+  readonly toleratesMisreading?: boolean;
   readonly steps?: number;
   readonly seed?: number;
 }
@@ -39,7 +41,7 @@ export const STEPS = new Option(
 ).argParser(wholeNumber(1, LIMITS.steps));
 export const TRACK = new Option(
   "--track <names>",
-  "show only these, by id or label; repeat it or use commas",
+  "show only these Pools, Registers or families, by id or label; repeat it or use commas",
 ).argParser(repeated);
 export const METRIC = new Option(
   "--metric <metric>",
@@ -52,15 +54,17 @@ export const EXACT = new Option(
 
 /** The flags of every command that loads a model. */
 export function addModelOptions(command: Command): Command {
+  const numberIn = (text: string): number =>
+    text.endsWith("%") ? Number(`${decimal(text.slice(0, -1))}e-2`) : decimal(text);
   const assign = (text: string, earlier: Assignment[] = []): Assignment[] => {
     const at = text.lastIndexOf("=");
     if (at < 1) throw new InvalidArgumentError("Expected a name and a value, such as price=160.");
-    return [...earlier, [text.slice(0, at).trim(), decimal(text.slice(at + 1))]];
+    return [...earlier, [text.slice(0, at).trim(), numberIn(text.slice(at + 1).trim())]];
   };
   return command
     .option(
       "--set <id=value>",
-      "change a Parameter, or a Pool's starting value; repeatable",
+      "change a Parameter, a table's cell or a Pool's starting value; repeatable",
       assign,
     )
     .option("--profile <name>", "use this player profile's values", repeated)
@@ -97,5 +101,5 @@ export function trackedIds(
   );
   if (split.includes(""))
     throw usageError(`--track has an empty name in ${quote(names.join(","))}.`);
-  return [...new Set(split.map((name) => findNamed(nodes, name, what)))];
+  return [...new Set(split.flatMap((name) => findAll(nodes, name, what)))];
 }

@@ -1,6 +1,6 @@
 import { type Effect, explain, type Run, run, type StepReport } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
-import { usageError } from "../shell/errors.ts";
+import { isProblemError, usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example, SEED, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
@@ -24,14 +24,15 @@ export function defineRun(loop: Command): void {
     .addOption(SEED)
     .addOption(TRACK)
     .addOption(
-      new Option("--trace", "also show what moved, fired and applied in each step").conflicts(
-        "csv",
-      ),
+      new Option(
+        "--trace",
+        "also show what moved and fired in each step, and each rule's attempts and draws",
+      ).conflicts("csv"),
     )
     .addOption(
       new Option(
         "--explain <id>",
-        "account for a Pool, or say why another node fired or not",
+        "account for a Pool, or say why a rule or node fired or not",
       ).conflicts(["csv", "trace", "track"]),
     )
     .option("--step <n>", "the step to explain", wholeNumber(1))
@@ -55,7 +56,10 @@ function runOnce(file: string, options: Options): void {
   const seed = options.seed ?? graph.settings.seed ?? baseSeed;
   const config = { ...model.config, baseSeed: seed };
   if (options.explain !== undefined) {
-    const account = explain(graph, options.explain, { seed, steps, step: options.step });
+    const name = options.explain;
+    const account = model.read(() =>
+      withSeed(seed, () => explain(graph, name, { seed, steps, step: options.step })),
+    );
     model.writePage(undefined, config);
     present(options, { json: () => account, text: () => explanationLines(account) });
     return;
@@ -66,8 +70,10 @@ function runOnce(file: string, options: Options): void {
   const nodes = [...graph.pools, ...graph.registers];
   const ids = options.track
     ? trackedIds(options.track, nodes, "Pool or Register")
-    : nodes.map(({ id }) => id);
-  const result = run(graph, { seed, steps, reports: options.trace });
+    : nodes.flatMap(({ id, isHidden }) => (isHidden ? [] : id));
+  const result = model.read(() =>
+    withSeed(seed, () => run(graph, { seed, steps, reports: options.trace })),
+  );
   model.diagnose(
     result.diagnostics.map((found) => ({
       ...found,
@@ -96,26 +102,41 @@ function runOnce(file: string, options: Options): void {
     }),
     csv: () => [header, ...rows(steps)],
     text: () => [
-      ...traceOf(result),
+      ...traceOf(result, graph.time.step),
       ...table(header, rows(result.endedAt ?? steps), []),
       ...endingOf(result),
     ],
   });
 }
 
+/** Marks a fault with the seed that replays it. */
+function withSeed<Result>(seed: number, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw isProblemError(error) && "step" in error ? Object.assign(error, { seed }) : error;
+  }
+}
+
 function endingOf({ endedAt }: Run): Line[] {
   return endedAt === null ? [] : ["", `The run ended at step ${number(endedAt)}.`];
 }
 
-function traceOf({ reports = [] }: Run): Line[] {
+function traceOf({ reports = [] }: Run, unit: string): Line[] {
   return reports.flatMap((report, index) => [
-    bold(`Step ${index + 1}`),
+    bold(`${unit[0].toUpperCase()}${unit.slice(1)} ${index + 1}`),
     ...stepLines(report).map((line) => `  ${line}`),
     "",
   ]);
 }
 
-function stepLines({ events, arrivals = [], fired, stateEvents }: StepReport): string[] {
+function stepLines({
+  events,
+  arrivals = [],
+  fired,
+  stateEvents,
+  rules = [],
+}: StepReport): string[] {
   return [
     ...events.map(
       ({ edgeId, from, to, amount }) => `moved    ${from} -> ${to}: ${number(amount)} (${edgeId})`,
@@ -126,6 +147,9 @@ function stepLines({ events, arrivals = [], fired, stateEvents }: StepReport): s
     `fired    ${fired.join(", ") || "nothing"}`,
     ...stateEvents.flatMap(
       ({ edgeId, from, to, effect }) => effectLine(effect, from, to)?.concat(` (${edgeId})`) ?? [],
+    ),
+    ...rules.flatMap(({ kind, rule, text }) =>
+      kind === "not-due" ? [] : `rule     ${rule} ${text}`,
     ),
   ];
 }

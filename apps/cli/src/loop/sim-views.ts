@@ -43,14 +43,17 @@ export function simLines(columns: readonly Column[]): Line[] {
   const heading = named(columns[0]).map(() => "profile");
   const rows = [...titlesOf(pools)].flatMap(([id, title]) =>
     columns.map((column, i): Cell[] => {
-      const { summary, margin, histogram } = column.result.final[id];
+      const { summary, margin, isExact, histogram } = column.result.final[id];
       const { mean, min, p10, p50, p90, max } = summary;
-      const shape = min < max ? sparkline(histogram.counts) : "";
+      const unseen = isExact
+        ? ""
+        : `${min === 0 ? "not seen" : "no other seen"} in ${count(config.runs, "run")}`;
+      const shape = min < max ? sparkline(histogram.counts) : unseen;
       return [
         i === 0 ? title : "",
         ...named(column),
         mean,
-        margin === null ? null : `±${number(margin, 2)}`,
+        isExact ? "exact" : margin === null ? "no bound" : `±${number(margin, 2)}`,
         min,
         p10,
         p50,
@@ -126,8 +129,8 @@ function* summaryRows({ config, pools, final, series }: Simulation): Iterable<Ce
   }
 }
 
-function* runRows({ config, pools, values }: Simulation): Iterable<Cell[]> {
-  const seedOf = runSeeds(config.baseSeed);
+function* runRows({ config, luck, pools, values }: Simulation): Iterable<Cell[]> {
+  const seedOf = runSeeds(config.baseSeed, luck);
   yield ["run", "seed", ...pools.map(({ label }) => label)];
   for (let run = 0; run < config.runs; run++)
     yield [run, seedOf(run), ...values.subarray(run * pools.length, (run + 1) * pools.length)];

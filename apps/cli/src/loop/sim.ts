@@ -1,8 +1,11 @@
 import { quote } from "@tickwork/documents";
 import {
+  type Estimate,
   engineDigest,
   fullResult,
   type Graph,
+  measure,
+  reportOf,
   type Simulation,
   simulationJob,
 } from "@tickwork/loop-state";
@@ -11,13 +14,15 @@ import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
-import { number } from "../shell/text.ts";
+import { number, table } from "../shell/text.ts";
+import { estimateText } from "./estimates.ts";
 import { Model } from "./model.ts";
-import { addSamplingOptions, type SamplingOptions, TRACK, trackedIds } from "./options.ts";
+import { addSamplingOptions, METRIC, type SamplingOptions, TRACK, trackedIds } from "./options.ts";
 import { type Column, csvRows, plainResult, simLines } from "./sim-views.ts";
 
 interface Options extends SamplingOptions {
   readonly track?: string[];
+  readonly metric?: string[];
   readonly series?: boolean;
   readonly perRun?: boolean;
   readonly full?: boolean;
@@ -31,6 +36,7 @@ export function defineSim(loop: Command): void {
     .description("make many runs, and show how the players of each profile fare")
     .argument("<file>", "the model")
     .addOption(TRACK)
+    .addOption(METRIC)
     .option("--series", "also summarise every step, not only the last")
     .addOption(CSV_OUTPUT)
     .addOption(HTML)
@@ -59,7 +65,7 @@ async function sim(file: string, options: Options): Promise<void> {
   const model = new Model(file, options, true);
   const { graph, config } = model;
   const tracked = options.track
-    ? trackedIds(options.track, graph.pools, "Pool")
+    ? trackedIds(options.track, [...graph.pools, ...graph.registers], "Pool or Register")
     : graph.settings.tracked;
   if (
     options.full &&
@@ -75,13 +81,28 @@ async function sim(file: string, options: Options): Promise<void> {
 
   // JSON always has the model's own values at its top. A profile that changes nothing shares them.
   const graphs = options.json || profiles.length === 0 ? [...variants, graph] : variants;
-  const results = await model.sample(async (_, run) => {
+  const asked =
+    options.metric?.map((metric) => ({ title: metric, metric })) ??
+    model.read(() => reportOf(graph, config.steps));
+  let estimates: Estimate[] = [];
+  const results = await model.sample(async (settings, run) => {
+    [estimates] = await measure(
+      graph,
+      asked.map(({ metric }) => metric),
+      [{}],
+      settings,
+    );
     const made = new Map<Graph | string, Simulation>();
     const all: Simulation[] = [];
     for (const [i, each] of graphs.entries()) {
       const key = graphs.length > 1 ? engineDigest(each) : each;
       if (!made.has(key)) {
-        const job = simulationJob(each, { ...config, tracked, series: options.series });
+        const job = simulationJob(each, {
+          ...config,
+          tracked,
+          series: options.series,
+          interpolates: options.full,
+        });
         await run(job).catch((error) =>
           Promise.reject(Object.assign(error, { values: profiles[i]?.values })),
         );
@@ -108,6 +129,7 @@ async function sim(file: string, options: Options): Promise<void> {
     profiles.length > 0
       ? Object.fromEntries(columns.map(({ name, result }) => [name, plainResult(result)]))
       : undefined;
+  const metrics = asked.map((entry, i) => ({ ...entry, ...estimates[i] }));
   model.writePage({
     kind: "sim",
     question: { tracked, profiles },
@@ -122,8 +144,19 @@ async function sim(file: string, options: Options): Promise<void> {
     json: () =>
       options.full
         ? { ...fullResult(base), digest: base.digest }
-        : { ...plainResult(base), profiles: byProfile },
+        : { ...plainResult(base), metrics, profiles: byProfile },
     csv: () => csvRows(columns, options.perRun === true),
-    text: () => simLines(columns),
+    text: () => [
+      ...(metrics.length > 0
+        ? [
+            ...table(
+              ["metric", "value"],
+              metrics.map((each) => [each.title, estimateText(each)]),
+            ),
+            "",
+          ]
+        : []),
+      ...simLines(columns),
+    ],
   });
 }

@@ -5,7 +5,7 @@ import { failCheck } from "../shell/exit.ts";
 import { example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { type Cell, count, table } from "../shell/text.ts";
-import { estimateText, methodText } from "./estimates.ts";
+import { estimateText } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions } from "./options.ts";
 
@@ -24,14 +24,8 @@ export function defineTest(loop: Command): void {
 
 async function runTests(file: string, options: Options): Promise<void> {
   const model = new Model(file, options, true);
-  const { graph, profiles, allProfiles, config } = model;
-  const kept = model.read(() =>
-    expectationsOf(
-      graph,
-      allProfiles.map(({ name }) => name),
-      config.steps,
-    ),
-  );
+  const { graph, profiles, config } = model;
+  const kept = model.read(() => expectationsOf(graph, model.profileNames, config.steps));
   const expectations = [...kept, ...(options.expect ?? []).map((that) => ({ that }))];
   for (const profile of profiles) model.variant(profile);
   const verdicts = await model.sample((settings) =>
@@ -42,8 +36,10 @@ async function runTests(file: string, options: Options): Promise<void> {
       `There is nothing to test. Give ${file} a list such as  expect: ["p90(pulls) <= 160"]`,
     );
 
-  const replay = ({ replaySeed, profile }: Verdict): string | undefined =>
-    replaySeed === undefined ? undefined : model.replayCommand(replaySeed, profile);
+  const replay = ({ replaySeed, replayValues, profile }: Verdict): string | undefined =>
+    replaySeed === undefined
+      ? undefined
+      : model.replayCommand(replaySeed, replayValues ? undefined : profile, replayValues);
   const broken = verdicts.filter(({ holds }) => !holds);
   if (broken.length > 0) failCheck();
   const whose = ({ profile }: Verdict): string[] => (profile === undefined ? [] : [profile]);
@@ -54,26 +50,28 @@ async function runTests(file: string, options: Options): Promise<void> {
       verdicts: verdicts.map((verdict) => ({ ...verdict, replay: replay(verdict) })),
     }),
     text: () => [
-      methodText(
-        model,
-        verdicts.map(({ estimate }) => estimate),
-      ),
+      verdicts.every(({ runs }) => runs === 0)
+        ? `Exact, over ${count(config.steps, "step")}.`
+        : `Over ${count(config.steps, "step")}: exact where that is possible, and else sampled from seed ${config.baseSeed} until sure.`,
       "",
       ...table(
-        ["", ...whose(verdicts[0]).map(() => "profile"), "expectation", "found"],
+        ["", ...whose(verdicts[0]).map(() => "profile"), "expectation", "found", "from"],
         verdicts.map((verdict): Cell[] => [
           verdict.holds ? "ok" : "FAILED",
           ...whose(verdict),
           verdict.that,
           findingOf(verdict),
+          verdict.runs === 0 ? "exact" : count(verdict.runs, "run"),
         ]),
-        [0, 1, 2, 3],
+        [0, 1, 2, 3, 4],
       ),
-      ...broken.flatMap((verdict) => [
-        "",
-        `Broken: ${[verdict.that, ...whose(verdict)].join(", for ")}. Replay a failing run:`,
-        `  ${replay(verdict)}`,
-      ]),
+      ...broken.flatMap((verdict) => {
+        const what = `${verdict.isClose ? "Too close to tell" : "Broken"}: ${[verdict.that, ...whose(verdict)].join(", for ")}.`;
+        const command = replay(verdict);
+        return command
+          ? ["", `${what} Replay a failing run:`, `  ${command}`]
+          : ["", `${what} None of the runs that were drawn shows it.`];
+      }),
       "",
       `${count(verdicts.length - broken.length, "expectation")} held, and ${broken.length} did not.`,
     ],
@@ -81,7 +79,9 @@ async function runTests(file: string, options: Options): Promise<void> {
 }
 
 function findingOf({ estimate, ofEveryRun, isClose }: Verdict): string {
+  if (ofEveryRun && estimate.sameInRuns && estimate.value === 0)
+    return `no failure seen in ${count(estimate.sameInRuns, "run")}`;
   return ofEveryRun
     ? `fails in ${estimateText(estimate)} of runs`
-    : estimateText(estimate) + (isClose ? ", too close to be sure" : "");
+    : estimateText(estimate) + (isClose ? ", too close to tell" : "");
 }

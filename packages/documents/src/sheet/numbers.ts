@@ -104,6 +104,6 @@ export function numberReader(
       return faultOf(text) ?? `${quote(text)} is not a number${under}.`;
     }
     if (mark || value === (comma ?? value)) return value;
-    return `${quote(text)} could be ${point} or ${comma}. Say which decimal mark the sheet uses.`;
+    return `${quote(text)} could be ${point} or ${comma}. Say which decimal mark the sheet uses: --decimal-mark on the command line.`;
   };
 }

@@ -9,6 +9,7 @@ const HARD_PITY = 3;
 function hardPity(lastMiss: string): ShortModel {
   return {
     name: "A hard pity",
+    luck: "loop-studio",
     run: { steps: 100 },
     pools: { tickets: 100, ssr_count: 0, sr_count: 0, r_count: 0, pity: 0 },
     gates: {
@@ -32,9 +33,9 @@ function hardPity(lastMiss: string): ShortModel {
     state: {
       "pity -> roll_gate": `while < ${lastMiss}`,
       "pity -> forced_ssr": `while >= ${lastMiss}`,
-      "ssr_hit -> pity": { id: "pity_reset", effect: "set 0" },
-      "sr_hit -> pity": { id: "pity_inc_sr", effect: "add 1" },
       "r_hit -> pity": { id: "pity_inc_r", effect: "add 1" },
+      "sr_hit -> pity": { id: "pity_inc_sr", effect: "add 1" },
+      "ssr_hit -> pity": { id: "pity_reset", effect: "set 0" },
     },
   };
 }

@@ -36,7 +36,7 @@ describe("the three-pull hard pity", () => {
     const ofMode = (mode) => edges.filter(({ data }) => data.mode === mode);
     expect(ofMode("activator").map(({ data }) => data.expr)).toEqual(["< 2", ">= 2"]);
     const after = { timing: "afterPull", when: "source-fired" };
-    expect(ofMode("label")).toMatchObject([
+    expect(ofMode("label").toReversed()).toMatchObject([
       { id: "pity_reset", source: "ssr_hit", target: "pity", data: { expr: "=0", ...after } },
       { id: "pity_inc_sr", source: "sr_hit", target: "pity", data: { expr: "+1", ...after } },
       { id: "pity_inc_r", source: "r_hit", target: "pity", data: { expr: "+1", ...after } },

@@ -1,6 +1,6 @@
 import { quote } from "@tickwork/documents";
 import { groupBy } from "../collections.ts";
-import { COMPARISONS } from "../expression/evaluate.ts";
+import { compare, referencesOf } from "../expression/syntax.ts";
 import type { Graph } from "../graph/load.ts";
 import {
   type Activator,
@@ -11,17 +11,28 @@ import {
   isRelay,
   type Pool,
 } from "../graph/plan.ts";
+import { expressionsOf } from "../rules/script.ts";
 
 /** The Sources and routers that can never fire, each with the reason and its fix. */
 export function idleNodes({ plan, parameterValues }: Graph): Map<Actor, string> {
   const labels = plan.stateEdges.filter((edge) => edge.mode === "label");
+  // Whatever a rule names, or an expression starts, may hold anything.
+  const named = new Set(
+    [...plan.script.rules.values()]
+      .flatMap(expressionsOf)
+      .flatMap(referencesOf)
+      .map(({ id }) => id),
+  );
+  const open = plan.pools.filter(({ id, initial }) => named.has(id) || typeof initial !== "number");
   const edited = new Set<unknown>([
+    ...open,
     ...labels.map(({ to }) => to),
     ...plan.edges.flatMap(({ from, to }) => [from, to]),
   ]);
   /** Pools that can hold something, and actors that can fire. It only grows. */
   const possible = new Set<Pool | Actor>([
-    ...plan.pools.filter((pool) => pool.initial > 0),
+    ...open,
+    ...plan.pools.filter((pool) => pool.initial !== 0),
     ...labels
       .filter(({ operator, operand }) => operator !== "-" && operand !== 0)
       .map(({ to }) => to),
@@ -31,10 +42,11 @@ export function idleNodes({ plan, parameterValues }: Graph): Map<Actor, string> 
     if (!threshold) return true;
     const limit =
       (threshold.parameter ? parameterValues[threshold.parameter.index] : 0) + threshold.offset;
+    const capacity = typeof from.capacity === "number" ? from.capacity : Infinity;
     const tries = edited.has(from)
-      ? [0, from.capacity, Math.min(Math.max(limit, 0), from.capacity)]
-      : [from.initial];
-    return !tries.some((value) => COMPARISONS[comparison](value, limit));
+      ? [0, capacity, Math.min(Math.max(limit, 0), capacity)]
+      : [from.initial as number];
+    return !tries.some((value) => compare(comparison, value, limit));
   };
 
   const obstacle = (actor: Actor): string | undefined => {

@@ -1,5 +1,6 @@
 import type { Comparison } from "../expression/syntax.ts";
-import type { EdgeFields, NodeFields } from "../graph/file.ts";
+import type { NodeFields } from "../graph/fields.ts";
+import type { EdgeFields } from "../graph/file.ts";
 import type { Graph } from "../graph/load.ts";
 import type { StateEdge } from "../graph/plan.ts";
 

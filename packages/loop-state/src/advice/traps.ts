@@ -6,9 +6,10 @@ import type { Actor, Edge } from "../graph/plan.ts";
 import { suppliersOf } from "../graph/shapes.ts";
 import { problemAt } from "../graph/warnings.ts";
 import { idleNodes } from "./idle-nodes.ts";
+import { ruleTraps } from "./rule-traps.ts";
 
 /**
- * Wirings that run by the rules, but seldom as their author meant. Each comes with its fix.
+ * Wirings and rules that run as written, but seldom as their author meant. Each comes with its fix.
  * A node's `allow` lists the codes that are meant there.
  */
 export function trapsOf(graph: Graph): Problem[] {
@@ -22,9 +23,10 @@ export function trapsOf(graph: Graph): Problem[] {
     "trap-weight-is-quantity": weightIsQuantity,
     "trap-percent-total": (actor) => percentTotal(actor, texts),
     "trap-fraction": buysFraction,
-    "trap-never-acts": (actor) => idle.get(actor)?.replace(/.+/, "It can never act: $&."),
+    "trap-never-acts": (actor) =>
+      idle.has(actor) ? `It can never act: ${idle.get(actor)}.` : undefined,
   };
-  return file.nodes.flatMap((element) => {
+  const inDiagram = file.nodes.flatMap((element) => {
     const node = plan.nodes.get(element.id);
     if (!node || !("inputs" in node)) return [];
     const allowed = [asObject(document.nodes[element.path[1] as number].data).allow].flat();
@@ -33,6 +35,7 @@ export function trapsOf(graph: Graph): Problem[] {
       return message ? graph.locate(problemAt(element, code, message)) : [];
     });
   });
+  return [...inDiagram, ...ruleTraps(graph)];
 }
 
 const isOne = ({ flow }: Edge): boolean => flow.kind === "constant" && flow.value === 1;

@@ -81,11 +81,21 @@ test("past its budget it names the Pools at fault and suggests sampling", () => 
   ).toThrow(/multiply in "\w+".*"loop sim"/);
 });
 
-test("rolls that drawBy would tie together are refused", () => {
+test("rolls that drawBy ties together fall alike, and a count that can fall is refused", () => {
   const stuck = modelOf(
     "{ pools: { p: 5, a: 0, b: 0 }, gates: { g: { distribution: probabilistic, drawBy: a } }, flows: { p -> g: 1, g -> a: 1, g -> b: 1 } }",
   );
-  expect(codeOf(() => exact(stuck, { steps: 3, tracked: ["b"] }))).toBe("not-exact");
+  // Once a roll goes to b, the count stands still, and every later roll goes there too.
+  expect(exact(stuck, { steps: 3, tracked: ["b"] }).final.b.distribution).toEqual([
+    [0, 1 / 8],
+    [1, 1 / 8],
+    [2, 1 / 4],
+    [3, 1 / 2],
+  ]);
+  const falling = modelOf(
+    "{ pools: { p: 5, a: 0, b: 0 }, gates: { g: { distribution: probabilistic, drawBy: p } }, flows: { p -> g: 1, g -> a: 1, g -> b: 1 } }",
+  );
+  expect(codeOf(() => exact(falling, { steps: 3, tracked: ["b"] }))).toBe("not-exact");
 });
 
 test("on generated graphs, probabilities sum to 1 and agree with Monte Carlo", () => {

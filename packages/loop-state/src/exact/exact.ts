@@ -1,20 +1,22 @@
-import { ProblemError, quote } from "@tickwork/documents";
-import { writeReference } from "../expression/syntax.ts";
-import { findNamed, type Graph } from "../graph/load.ts";
+import { findAll, type Graph } from "../graph/load.ts";
+import type { Diagnostic } from "../graph/plan.ts";
+import { withValues } from "../graph/values.ts";
 import { requireCount } from "../limits.ts";
-import {
-  type Distribution,
-  type Estimate,
-  exactEstimate,
-  exactQuantile,
-} from "../metrics/estimate.ts";
-import { type Metric, metricOf, noValue, readMetric } from "../metrics/metric.ts";
-import { BUDGET, distributionOf } from "./propagate.ts";
+import { type Distribution, exactEstimate, exactQuantile, mixture } from "../metrics/estimate.ts";
+import type { MeasureOptions } from "../metrics/measure.ts";
+import { readMetric, type Statistic } from "../metrics/metric.ts";
+import { statisticsObservation } from "../metrics/observe.ts";
+import { trackedValues } from "../monte-carlo/task.ts";
+import { statementsOf } from "../rules/script.ts";
+import type { Observation } from "../sampling/whole-run.ts";
+import { solveExactly } from "./solver.ts";
 
 export interface ExactOptions {
   readonly steps: number;
-  /** The most passes of the stepper to spend on one distribution. Default 400,000. */
+  /** The most work to spend on one distribution. The default of 400,000 takes a few seconds. */
   readonly budget?: number;
+  /** Hears of the diagnostics that some run can reveal. */
+  readonly onDiagnostics?: (diagnostics: readonly Diagnostic[], graph: Graph) => void;
 }
 
 export interface ExactValues {
@@ -36,43 +38,38 @@ export interface Exact {
   readonly end?: ExactValues & { readonly probability: number };
 }
 
-function distributionOfMetric(
+/** With NaN for the runs that the statistic leaves out. */
+export function exactDistribution(
   graph: Graph,
-  metric: Metric,
-  { steps, budget = BUDGET }: ExactOptions,
+  statistic: Statistic,
+  options: ExactOptions,
 ): Distribution {
-  const [observation, ...others] = metric.observations;
-  if (others.length > 0) {
-    const message = `${quote(metric.text)} looks at several moments of a run, which only sampling can do.`;
-    throw new ProblemError({ code: "not-exact", message });
-  }
-  const chances = new Map<number, number>();
-  for (const [observed, chance] of observation
-    ? distributionOf(graph, observation, steps, budget)
-    : [[0, 1]]) {
-    const value = metric.valueOf([observed], 0);
-    if (Number.isNaN(value)) throw noValue(metric);
-    chances.set(value, (chances.get(value) ?? 0) + chance);
-  }
-  return [...chances].sort(([a], [b]) => a - b);
+  requireCount("steps", options.steps);
+  return solveExactly(graph, statisticsObservation([statistic], options.steps), options);
 }
 
-/** A metric's exact value. */
-export function exactMetric(graph: Graph, text: string, options: ExactOptions): Estimate {
-  requireCount("steps", options.steps);
-  const metric = readMetric(graph, text, options.steps);
-  return exactEstimate(metric.statistic, distributionOfMetric(graph, metric, options));
+export function canEnd({ plan }: Graph): boolean {
+  const statements = [...plan.script.rules.values()].flatMap(({ block }) => statementsOf(block));
+  return [...plan.actors, ...statements].some(({ kind }) => kind === "end");
 }
 
 /** The exact distribution of each tracked Pool or Register after the last step, and of the end step. */
 export function exact(
   graph: Graph,
-  options: ExactOptions & { readonly tracked?: readonly string[] },
+  options: ExactOptions & Pick<MeasureOptions, "mix"> & { readonly tracked?: readonly string[] },
 ): Exact {
-  const { steps, tracked = [] } = options;
+  const { steps, tracked = [], mix = [{ weight: 1, values: {} }] } = options;
   requireCount("steps", steps);
-  const describe = (metric: Metric): ExactValues => {
-    const distribution = distributionOfMetric(graph, metric, options);
+  const profiles = mix
+    .filter(({ weight }) => weight > 0)
+    .map(({ weight, values }) => ({ weight, variant: withValues(graph, values) }));
+  const describe = (observation: Observation): ExactValues => {
+    const distribution = mixture(
+      profiles.map(({ weight, variant }) => ({
+        weight,
+        distribution: solveExactly(variant, observation, options),
+      })),
+    );
     const [min, p10, p50, p90, p99, max] = [0, 0.1, 0.5, 0.9, 0.99, 1].map((q) =>
       exactQuantile(distribution, q),
     );
@@ -87,18 +84,19 @@ export function exact(
       distribution,
     };
   };
-  const final = tracked.map((name) => {
-    const id = findNamed([...graph.pools, ...graph.registers], name, "Pool or Register");
-    return [
-      id,
-      describe(
-        metricOf(graph, writeReference(id), { type: "reference", id, start: 0, end: 0 }, steps),
-      ),
-    ];
+  const ids = tracked.flatMap((name) =>
+    findAll([...graph.pools, ...graph.registers], name, "Pool or Register"),
+  );
+  const final = ids.map((id) => {
+    const observe: Observation["observe"] = (model) => ({
+      outputs: 1,
+      finish: () => model.b.output(0, trackedValues(model, [id])[0]),
+    });
+    return [id, describe({ steps, observe })];
   });
   const result: Exact = { method: "exact", steps, final: Object.fromEntries(final) };
-  if (!graph.plan.actors.some(({ kind }) => kind === "end")) return result;
-  const end = describe(readMetric(graph, "end()", steps));
+  if (!canEnd(graph)) return result;
+  const end = describe(statisticsObservation(readMetric(graph, "end()", steps).statistics, steps));
   const probability = end.distribution.reduce(
     (sum, [step, chance]) => sum + (step < Infinity ? chance : 0),
     0,

@@ -17,8 +17,8 @@ export class ParseError extends Error {
 }
 
 export interface Token {
-  readonly type: "number" | "reference" | "word" | "symbol" | "end";
-  /** For a reference, the id. */
+  readonly type: "number" | "reference" | "text" | "word" | "symbol" | "end";
+  /** For a reference, the id; for text, what stands between the quotes. */
   readonly text: string;
   readonly start: number;
   readonly end: number;
@@ -27,9 +27,11 @@ export interface Token {
 const SPACE = /[ \t\r\n]*/y;
 const NUMBER = /\d+(\.\d+)?([eE][+-]?\d+)?/y;
 const NAME = /[A-Za-z_]\w*/y;
-const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;
+const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_]*(\.[\p{L}_][\p{L}\p{M}\p{N}_]*)*/uy;
+const TEXT = /"[^"]*"|'[^']*'|“[^”]*”/y;
+const FRACTION = /\.\d+/y;
 const PLAIN_SYMBOL = /[-+*/()]/y;
-const EXTENDED_SYMBOL = /[<>=!]=|[-+*/(),<>%]/y;
+const EXTENDED_SYMBOL = /[-+*<>=!]=|\.\.|[-+*/(),<>%^[\].=]/y;
 
 function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
@@ -45,14 +47,29 @@ export function readToken(text: string, offset: number, extended: boolean): Toke
     const match = matchAt(pattern, text, start);
     return match === undefined ? match : { type, text: match, start, end: start + match.length };
   };
+  const written = extended ? attempt("text", TEXT) : undefined;
+  if (written) return { ...written, text: written.text.slice(1, -1) };
   const token =
     attempt("number", NUMBER) ??
+    (extended ? attempt("number", FRACTION) : undefined) ??
     attempt("symbol", extended ? EXTENDED_SYMBOL : PLAIN_SYMBOL) ??
     (extended ? attempt("word", WORD) : undefined);
   if (token) return token;
   const stray = String.fromCodePoint(text.codePointAt(start) ?? 0);
-  throw new ParseError("EXPR_BAD_TOKEN", `${quote(stray)} has no meaning here`, start);
+  const advice = extended && Object.hasOwn(INSTEAD, stray) ? ` (${INSTEAD[stray]})` : "";
+  throw new ParseError("EXPR_BAD_TOKEN", `${quote(stray)} has no meaning here${advice}`, start);
 }
+
+/** What other languages and spreadsheets would have meant by it. */
+const INSTEAD: Record<string, string> = {
+  "&": 'write "and"',
+  "|": 'write "or"',
+  "!": 'write "not"',
+  "?": "write if(test, a, b)",
+  ";": "separate arguments with commas, and give each statement a line with a dash",
+  "×": 'write "*"',
+  '"': "the quote is never closed",
+};
 
 function readReference(text: string, start: number): Token {
   const name = matchAt(NAME, text, start + 1);

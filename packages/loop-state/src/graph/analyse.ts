@@ -1,17 +1,23 @@
-import { didYouMean, type Problem, quote } from "@tickwork/documents";
+import { check, type Problem, quote } from "@tickwork/documents";
+import * as z from "zod";
 import { byId, compareText } from "../collections.ts";
+import { Hints } from "../hints.ts";
+import { readScript } from "../rules/read.ts";
+import { Reader } from "../rules/statements.ts";
 import type { FileEdge, FileNode, GraphFile } from "./file.ts";
 import { type Context, readFlow } from "./flow.ts";
-import { createFormula, orderRegisters, withDependencies } from "./formulas.ts";
+import { createFormula, orderRegisters } from "./formulas.ts";
 import {
   type Actor,
   type Diagnostic,
+  type Dialect,
   type Edge,
+  type Family,
   type Formula,
   isActor,
+  isCapped,
   isRelay,
   isRouter,
-  type Model,
   type Node,
   type Parameter,
   type Plan,
@@ -24,7 +30,7 @@ import { readStateEdge } from "./state-edges.ts";
 
 /** Turns a checked file into a plan, along with the faults that only linking can find. */
 export function analyse(file: GraphFile): { plan: Plan; problems: Problem[] } {
-  const planner = new Planner(file.model);
+  const planner = new Planner(file);
   const nodes = file.nodes.toSorted(byId);
   for (const node of nodes) planner.addNode(node);
   for (const node of nodes) planner.linkNode(node);
@@ -32,10 +38,19 @@ export function analyse(file: GraphFile): { plan: Plan; problems: Problem[] } {
   return { plan: planner.finish(), problems: planner.problems };
 }
 
+const OPTIONS = z.object({
+  luck: z.enum(["tickwork", "loop-studio"]).default("tickwork"),
+  labelOrder: z.enum(["id", "written"]).default("id"),
+});
+
 class Planner {
-  readonly model: Model;
+  readonly dialect: Dialect;
   readonly nodes = new Map<string, Node>();
-  readonly problems: Problem[] = [];
+  private readonly file: GraphFile;
+  private readonly reader = new Reader();
+  readonly problems: Problem[] = this.reader.problems;
+  private readonly hints = new Hints();
+  private readonly families: Family[] = [];
   private readonly pools: Pool[] = [];
   private readonly parameters: Parameter[] = [];
   private readonly registers: Formula[] = [];
@@ -44,8 +59,9 @@ class Planner {
   private readonly stateEdges: StateEdge[] = [];
   private readonly diagnostics: Diagnostic[] = [];
 
-  constructor(model: Model) {
-    this.model = model;
+  constructor(file: GraphFile) {
+    this.file = file;
+    this.dialect = file.dialect;
   }
 
   addNode({ id, fields, path }: FileNode): void {
@@ -53,16 +69,15 @@ class Planner {
       list.push(node);
       this.nodes.set(id, node);
     };
+    const set = "for" in fields ? fields.for : undefined;
+    const each =
+      set === undefined ? set : this.reader.each({ text: set, path: [...path, "data", "for"] });
     if (fields.kind === "pool") {
       const { initial, capacity = Infinity } = fields;
-      add(this.pools, {
-        kind: "pool",
-        id,
-        index: this.pools.length,
-        initial: initial + 0,
-        capacity,
-      });
-      if (initial > capacity) {
+      const holder = { id, path, initial: 0, capacity: Infinity };
+      if (each) add(this.families, { kind: "family", ...holder, each });
+      else add(this.pools, { kind: "pool", ...holder, index: this.pools.length });
+      if (typeof initial === "number" && typeof capacity === "number" && initial > capacity) {
         const message = `${quote(id)} starts at ${initial}, over its capacity of ${capacity}.`;
         this.problems.push({
           code: "initial-over-capacity",
@@ -73,11 +88,12 @@ class Planner {
     } else if (fields.kind === "parameter") {
       add(this.parameters, { kind: "parameter", id, index: this.parameters.length });
     } else if (fields.kind === "register") {
-      add(this.registers, { kind: "formula", id, body: { type: "number", value: 0 }, uses: [] });
+      add(this.registers, { ...createFormula(id, { text: "0" }, this), each });
     } else {
       add(this.actors, {
         kind: fields.kind,
         id,
+        path,
         index: this.actors.length,
         activation: fields.activation,
         allOrNothing: fields.mode === (fields.kind === "source" ? "pushAll" : "pullAll"),
@@ -97,20 +113,25 @@ class Planner {
   /** Reads the fields that name other nodes, once all of them exist. */
   linkNode({ id, fields, path }: FileNode): void {
     const node = this.nodes.get(id) as Node;
-    if (fields.kind === "register") Object.assign(node, createFormula(id, fields.expr, this));
+    const formula = (field: string, text: string): Formula =>
+      createFormula(id, { text, path: [...path, "data", field] }, this);
+    if (fields.kind === "register") Object.assign(node, formula("expr", fields.expr));
+    if (fields.kind === "pool") {
+      for (const field of ["initial", "capacity"] as const) {
+        const given = fields[field];
+        if (given !== undefined)
+          (node as Pool)[field] = typeof given === "number" ? given + 0 : formula(field, given);
+      }
+    }
     if (!isActor(node)) return;
-    if ("if" in fields && fields.if !== undefined)
-      node.condition = createFormula(id, fields.if, this);
+    if ("if" in fields && fields.if !== undefined) node.condition = formula("if", fields.if);
     if (fields.kind !== "gate" || fields.drawBy === undefined) return;
     const counter = this.nodes.get(fields.drawBy);
     if (counter?.kind === "pool" && node.probabilistic) {
       node.drawBy = counter;
       return;
     }
-    const hint = didYouMean(
-      fields.drawBy,
-      this.pools.map((pool) => pool.id),
-    );
+    const hint = this.hints.about(fields.drawBy, () => this.pools.map((pool) => pool.id));
     const why = node.probabilistic
       ? `${quote(fields.drawBy)} is no Pool.${hint}`
       : "Only a probabilistic Gate draws.";
@@ -122,8 +143,10 @@ class Planner {
   }
 
   addEdge({ id, source, target, fields, path }: FileEdge): void {
-    const warn: Context["warn"] = (code, message) => this.diagnostics.push({ code, id, message });
-    const context = { model: this.model, nodes: this.nodes, warn };
+    const warn: Context["warn"] = (code, cause, outcome) =>
+      this.diagnostics.push({ code, id, message: `${cause} ${outcome}`.trim(), cause });
+    const hint = (name: string): string => this.hints.about(name, () => this.nodes.keys());
+    const context = { dialect: this.dialect, nodes: this.nodes, warn, hint };
     const from = this.endOf(source, context);
     const to = from && this.endOf(target, context);
     if (!from || !to) return;
@@ -136,7 +159,7 @@ class Planner {
       return;
     }
     const { transit = 0 } = fields;
-    if (transit > 0 && !(to.kind === "pool" && to.capacity === Infinity)) {
+    if (transit > 0 && !(to.kind === "pool" && !isCapped(to))) {
       const message = `${quote(id)}: An edge with a transit time must end at a Pool without a capacity.`;
       this.problems.push({ code: "bad-field", message, path: [...path, "data", "transit"] });
     }
@@ -145,41 +168,56 @@ class Planner {
       warn(
         "edge-inert",
         `Nothing moves from a ${from.kind} to a ${to.kind}: ${rewiring(from, to)}.`,
+        "",
       );
       return;
     }
-    const flow = readFlow(fields.flow, { id, from, to }, context);
-    const edge: Edge = { id, index: this.edges.length, from, to, flow, transit };
+    const ends = { id, path: [...path, "data", "flow"], from, to };
+    const flow = readFlow(fields.flow, ends, context);
+    const edge: Edge = { ...ends, index: this.edges.length, flow, transit };
     this.edges.push(edge);
     if (isActor(from)) from.outputs.push(edge);
     if (isActor(to)) to.inputs.push(edge);
   }
 
-  private endOf(id: unknown, { warn }: Context): Pool | Actor | undefined {
+  private endOf(id: unknown, { warn, hint }: Context): Pool | Actor | undefined {
     const node = this.nodes.get(id as string);
     if (node && (node.kind === "pool" || isActor(node))) return node;
-    const hint = !node && typeof id === "string" ? didYouMean(id, this.nodes.keys()) : "";
-    const why = node ? `${quote(id)} is a Parameter or Register` : `There is no node ${quote(id)}`;
-    warn("edge-inert", `${why}, so the edge does nothing.${hint}`);
+    const why = !node
+      ? `There is no node ${quote(id)}.${typeof id === "string" ? hint(id) : ""}`
+      : node.kind === "family"
+        ? `${quote(id)} is a family, which only rules can change.`
+        : `${quote(id)} is a Parameter or Register.`;
+    warn("edge-inert", why, "The edge does nothing.");
     return undefined;
   }
 
   finish(): Plan {
-    const { model, nodes, pools, parameters, actors, edges, stateEdges, diagnostics } = this;
+    const { dialect, nodes, pools, families, parameters, actors, edges, stateEdges, diagnostics } =
+      this;
     for (const actor of actors) {
       actor.inputs.sort((a, b) => compareText(a.from.id, b.from.id));
       for (const edge of actor.inputs)
         if (edge.from.kind === "pool") actor.takes.push(edge as Take);
     }
     const registers = orderRegisters(this.registers);
-    const main = this.stage(false);
+    const own = dialect === 3 ? this.file.document : { luck: "loop-studio" };
+    const options = check(OPTIONS, own);
+    const { luck: generator, labelOrder } = options.ok ? options.data : OPTIONS.parse({});
+    const { script, problems } = readScript(own, nodes);
+    for (const problem of [...(options.ok ? [] : options.problems), ...problems])
+      this.problems.push(problem);
+    const main = this.stage(false, labelOrder);
     const round = actors.some((actor) => actor.activation === "repeat")
-      ? this.stage(true)
+      ? this.stage(true, labelOrder)
       : undefined;
     return {
-      model,
+      dialect,
+      generator,
+      script,
       nodes,
       pools,
+      families,
       parameters,
       registers,
       actors,
@@ -191,23 +229,20 @@ class Planner {
     };
   }
 
-  private stage(repeats: boolean): Stage {
+  private stage(repeats: boolean, labelOrder: "id" | "written"): Stage {
     const belongs = (node: Node): boolean =>
       (isActor(node) && node.activation === "repeat") === repeats;
     const actors = this.actors.filter(belongs);
     const labels = this.stateEdges
       .filter((edge) => edge.mode === "label")
       .filter(({ from }) => belongs(from));
-    const formulas = actors.flatMap((actor) => [
-      ...(actor.condition ? [actor.condition] : []),
-      ...[...actor.takes, ...actor.outputs].flatMap(({ flow }) =>
-        flow.kind === "formula" ? flow.formula : [],
-      ),
-    ]);
+    if (labelOrder === "written") {
+      const places = new Map(this.file.edges.map(({ id }, place) => [id, place]));
+      labels.sort((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0));
+    }
     return {
       sources: actors.filter((actor) => actor.kind === "source"),
       routers: actors.filter(isRouter),
-      formulas: withDependencies(formulas),
       phase0Labels: labels.filter(({ from }) => from.kind === "pool"),
       afterPullLabels: labels.filter(({ from }) => from.kind !== "pool"),
     };

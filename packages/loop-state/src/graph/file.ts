@@ -7,7 +7,8 @@ import {
   quote,
 } from "@tickwork/documents";
 import * as z from "zod";
-import type { Model } from "./plan.ts";
+import { FLOW_FIELDS, fileShape, NODE_FIELDS, type NodeFields, type Read } from "./fields.ts";
+import type { Dialect } from "./plan.ts";
 
 export const SCHEMAS = {
   1: "loop-studio/graph",
@@ -25,70 +26,45 @@ const LATER_FEATURES = [
   "availability tables",
 ];
 
-/** Absent and null both take the default. */
-function orElse<Value>(schema: z.ZodType<Value>, fallback: NoInfer<Value>): z.ZodType<Value> {
-  return schema.nullish().transform((value) => value ?? fallback);
-}
+const anything = z
+  .unknown()
+  .optional()
+  .transform((value) => value ?? undefined);
 
-/** Absent and null both mean none. */
-function orNone<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
-  return schema.nullish().transform((value) => value ?? undefined);
-}
+/** A bad value here makes the edge inert, with a diagnostic, and does not refuse the file. */
+const STATE_EDGE = z.object({
+  kind: z.literal("state"),
+  mode: anything.transform((mode): unknown => mode ?? "trigger"),
+  expr: z
+    .string()
+    .nullish()
+    .transform((expr) => expr ?? ""),
+  delay: anything,
+  timing: anything.transform((timing) => (timing === "phase0" ? undefined : timing)),
+  when: anything,
+});
 
-const ACTIVATIONS = ["automatic", "onStart", "passive", "interactive"] as const;
-const MODES = z.enum(["pullAny", "pullAll", "pushAny", "pushAll"]);
-const IGNORED = orNone(z.unknown().transform(() => undefined));
+export const STATE_FIELDS: readonly string[] = Object.keys(STATE_EDGE.shape);
 
-function schemasOf(extended: boolean) {
-  // Loop Studio's schemas ignore the fields that ours adds.
-  const ours = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> =>
-    extended ? orNone(schema) : IGNORED;
-  const actor = {
-    activation: orElse(z.enum(extended ? [...ACTIVATIONS, "repeat"] : ACTIVATIONS), "automatic"),
-    mode: orNone(MODES),
-    if: ours(z.string()),
-  };
+export type EdgeFields =
+  ({ readonly kind: "resource" } & Read<typeof FLOW_FIELDS>) | z.output<typeof STATE_EDGE>;
+
+function schemasOf(isOurs: boolean): { node: z.ZodType<NodeFields>; edge: z.ZodType<EdgeFields> } {
+  const [first, ...others] = Object.entries(NODE_FIELDS).map(([kind, fields]) =>
+    z.object({ kind: z.literal(kind), ...fileShape(fields, isOurs) }),
+  );
+  const resource = z.object({ kind: z.literal("resource"), ...fileShape(FLOW_FIELDS, isOurs) });
   return {
-    node: z.discriminatedUnion("kind", [
-      z.object({
-        kind: z.literal("pool"),
-        initial: orElse(z.number().min(0), 0),
-        capacity: orNone(z.number().min(0)),
-      }),
-      z.object({ kind: z.enum(["source", "converter", "drain", "end"]), ...actor }),
-      z.object({
-        kind: z.literal("gate"),
-        ...actor,
-        distribution: orElse(z.enum(["deterministic", "probabilistic"]), "deterministic"),
-        drawBy: ours(z.string()),
-      }),
-      z.object({ kind: z.literal("parameter"), value: z.number().catch(0) }),
-      z.object({ kind: z.literal("register"), expr: orElse(z.string(), "0") }),
-    ]),
+    node: z.discriminatedUnion("kind", [first, ...others]) as z.ZodType as z.ZodType<NodeFields>,
     edge: z.discriminatedUnion("kind", [
-      z.object({
-        kind: z.literal("resource"),
-        flow: orElse(z.string(), "1"),
-        transit: ours(z.int().min(1)),
-      }),
-      z.object({
-        kind: z.literal("state"),
-        mode: orElse(z.unknown(), "trigger"),
-        expr: orElse(z.string(), ""),
-        delay: orNone(z.unknown()),
-        timing: orNone(
-          z.unknown().transform((timing) => (timing === "phase0" ? undefined : timing)),
-        ),
-        when: orNone(z.unknown()),
-      }),
-    ]),
+      resource,
+      STATE_EDGE,
+    ]) as z.ZodType as z.ZodType<EdgeFields>,
   };
 }
 
 const FIELDS = { plain: schemasOf(false), extended: schemasOf(true) };
 
-export type NodeFields = z.output<typeof FIELDS.extended.node>;
-export type EdgeFields = z.output<typeof FIELDS.extended.edge>;
 export type Json = Record<string, unknown>;
 
 export interface FileNode {
@@ -115,7 +91,7 @@ export interface GraphDocument {
 }
 
 export interface GraphFile {
-  readonly model: Model;
+  readonly dialect: Dialect;
   readonly document: GraphDocument;
   /** In file order, less those at fault. */
   readonly nodes: readonly FileNode[];
@@ -131,9 +107,9 @@ export function asObject(value: unknown): Json {
 
 /** Checks the file's envelope, ids and fields, and fills in the defaults. */
 export function readGraphFile(json: unknown): GraphFile {
-  const model = modelOf(json);
+  const dialect = dialectOf(json);
   const document = json as GraphDocument;
-  const schemas = model === 3 ? FIELDS.extended : FIELDS.plain;
+  const schemas = dialect === 3 ? FIELDS.extended : FIELDS.plain;
   const problems: Problem[] = [];
 
   function readAll<Fields>(
@@ -178,7 +154,7 @@ export function readGraphFile(json: unknown): GraphFile {
     source: raw.source,
     target: raw.target,
   }));
-  return { model, document, nodes, edges, problems };
+  return { dialect, document, nodes, edges, problems };
 }
 
 function nodeData(raw: Json): Json {
@@ -196,7 +172,7 @@ function edgeData(raw: Json): Json {
   return data.kind === kind ? data : { kind };
 }
 
-function modelOf(json: unknown): Model {
+function dialectOf(json: unknown): Dialect {
   const { schema, nodes, edges } = asObject(json);
   const later = Number(
     typeof schema === "string" && /^loop-studio\/graph\/(\d+)$/.exec(schema)?.[1],
@@ -207,8 +183,8 @@ function modelOf(json: unknown): Model {
     throw new ProblemError({ code: "later-schema", message, path: ["schema"] });
   }
   const names = Object.values<string>(SCHEMAS);
-  const model = names.indexOf(schema as string) + 1;
-  if (model === 0) {
+  const dialect = names.indexOf(schema as string) + 1;
+  if (dialect === 0) {
     const hint = typeof schema === "string" ? didYouMean(schema, names) : "";
     const message = `This is not a graph: expected an object whose "schema" is one of ${names.map(quote).join(", ")}.${hint}`;
     throw new ProblemError({ code: "not-a-graph", message, path: ["schema"] });
@@ -221,5 +197,5 @@ function modelOf(json: unknown): Model {
     return list.length > ELEMENTS_MAX ? [{ code: "too-large", message, path }] : [];
   });
   if (problems.length > 0) throw new ProblemError(problems);
-  return model as Model;
+  return dialect as Dialect;
 }

@@ -1,7 +1,7 @@
-import { didYouMean, quote } from "@tickwork/documents";
+import { type Path, quote } from "@tickwork/documents";
 import { splitReference } from "../expression/tokens.ts";
-import { createFormula } from "./formulas.ts";
-import type { Actor, Flow, Model, Node, Pool } from "./plan.ts";
+import { createFormula, type Names } from "./formulas.ts";
+import { type Actor, type Flow, isActor, type Pool } from "./plan.ts";
 
 const DICE_MAX = 10_000;
 
@@ -11,15 +11,16 @@ const PERCENT = new RegExp(String.raw`^${N}\s*%$`);
 const RANGE = new RegExp(String.raw`^${N}\s*-\s*${N}$`);
 const DICE = /^(\d*)\s*d\s*(\d+)$/i;
 
-export interface Context {
-  readonly model: Model;
-  readonly nodes: ReadonlyMap<string, Node>;
-  /** Records a diagnostic on the element being read. */
-  warn(code: string, message: string): void;
+export interface Context extends Names {
+  /** Records a diagnostic on the element being read. `outcome` says how a run carries on. */
+  warn(code: string, cause: string, outcome: string): void;
+  /** Suggests the node that an unknown id may have meant. */
+  hint(id: string): string;
 }
 
 interface Ends {
   readonly id: string;
+  readonly path: Path;
   readonly from: Pool | Actor;
   readonly to: Pool | Actor;
 }
@@ -34,7 +35,7 @@ export function isLiteralFlow(text: string): boolean {
 export function readFlow(written: string, edge: Ends, context: Context): Flow {
   const text = written.trim();
   const instead = (value: number, code: string, why: string): Flow => {
-    context.warn(code, `The flow ${quote(text)} ${why}, so it counts as ${value}.`);
+    context.warn(code, `The flow ${quote(text)} ${why}.`, `It counts as ${value}.`);
     return constant(value);
   };
   const numbersOf = (pattern: RegExp): number[] | undefined => {
@@ -72,26 +73,30 @@ export function readFlow(written: string, edge: Ends, context: Context): Flow {
     return instead(0, "flow-bounds", `needs 1 to ${DICE_MAX} dice of at least one side`);
   }
 
-  if (context.model === 3 && text.startsWith("=")) {
-    return { kind: "formula", formula: createFormula(edge.id, text.slice(1), context) };
+  if (context.dialect === 3 && text.startsWith("=")) {
+    return {
+      kind: "formula",
+      formula: createFormula(edge.id, { text: text.slice(1), path: edge.path }, context),
+    };
   }
-  if (context.model >= 2 && text.startsWith("@")) {
+  if (context.dialect >= 2 && text.startsWith("@")) {
     const [id, rest] = splitReference(text) ?? [];
     if (id === undefined || rest !== "")
       return instead(0, "flow-ref", "is not exactly one reference");
     const node = context.nodes.get(id);
     if (node?.kind === "parameter") return { kind: "parameter", parameter: node };
-    if (context.model === 3 && (node?.kind === "pool" || node?.kind === "formula")) {
+    // Lowering knows the other names, such as traits and units, and reports one that is unknown.
+    if (context.dialect === 3 && (!node || !isActor(node)))
       return {
         kind: "formula",
-        formula: node.kind === "pool" ? createFormula(edge.id, text, context) : node,
+        formula: createFormula(edge.id, { text, path: edge.path }, context),
       };
-    }
-    const wanted = context.model === 3 ? "Parameter, Pool or Register" : "Parameter";
-    const hint = node ? "" : didYouMean(id, context.nodes.keys());
+    const wanted = context.dialect === 3 ? "Parameter, Pool or Register" : "Parameter";
+    const hint = node ? "" : context.hint(id);
     context.warn(
       "flow-ref",
-      `The flow ${quote(text)} names no ${wanted}, so it counts as 0.${hint}`,
+      `The flow ${quote(text)} names no ${wanted}.${hint}`,
+      "It counts as 0.",
     );
     return constant(0);
   }

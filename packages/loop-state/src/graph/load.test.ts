@@ -99,8 +99,8 @@ test("what the rules would pass over in silence is a warning", () => {
     "flow-unreadable edges.0.data.flow",
     "M_REG_UNKNOWN_REF nodes.3.data.expr",
     "field-ignored nodes.0.data.if",
-    "field-ignored nodes.2.data.value",
-    "field-ignored edges.1.data.kind",
+    "field-unread nodes.2.data.value",
+    "field-unread edges.1.data.kind",
   ]);
 });
 
@@ -110,7 +110,11 @@ test("withValues sets Parameters and starting values, and names a typo", () => {
     [["s", "gems", "@rate"]],
   );
   expect(run(withValues(graph, { rate: 3, gems: 10 }), { steps: 1 }).values.gems).toEqual([10, 13]);
-  expect(withValues(graph, { rate: -1 }).diagnostics).toMatchObject([{ code: "flow-unreadable" }]);
+  expect(() => run(withValues(graph, { rate: -1 }), { steps: 1 })).toThrow("is negative");
+  const inLoopStudio = loadGraph({ ...graph.document, schema: "loop-studio/graph/2" });
+  expect(withValues(inLoopStudio, { rate: -1 }).diagnostics).toMatchObject([
+    { code: "flow-unreadable" },
+  ]);
   expect(() => withValues(graph, { rat: 1 })).toThrow('Did you mean "rate"?');
 });
 

@@ -1,13 +1,15 @@
 // A plan is a graph analysed once: every text parsed, every id resolved, every list in the order
-// that a step needs. The stepper walks it, and the kernel is generated from it.
-import type { Fault } from "../expression/evaluate.ts";
-import type { Comparison, Expression } from "../expression/syntax.ts";
+// that a step needs. The step program is lowered from it.
+import type { Path } from "@tickwork/documents";
+import type { Comparison, Each, Expression, Written } from "../expression/syntax.ts";
+import type { Generator } from "../program/program.ts";
+import type { Script } from "../rules/script.ts";
 
 /** Amounts this small count as nothing. */
 export const EPSILON = 1e-9;
 
 /** 1 and 2 are Loop Studio's. 3 is ours, `loop-state/graph`. */
-export type Model = 1 | 2 | 3;
+export type Dialect = 1 | 2 | 3;
 
 interface Element {
   readonly id: string;
@@ -15,26 +17,51 @@ interface Element {
   readonly index: number;
 }
 
-export interface Pool extends Element {
-  readonly kind: "pool";
-  readonly initial: number;
+/** A number, or an expression that is worked out at the start of each run. */
+export type Start = number | Formula;
+
+interface Holder {
+  readonly id: string;
+  readonly path: Path;
+  initial: Start;
   /** Infinity if uncapped. */
-  readonly capacity: number;
+  capacity: Start;
+}
+
+export interface Pool extends Holder, Element {
+  readonly kind: "pool";
+}
+
+/** A Pool with a member for each element of a set. */
+export interface Family extends Holder {
+  readonly kind: "family";
+  readonly each: Each;
 }
 
 export interface Parameter extends Element {
   readonly kind: "parameter";
 }
 
-/** A Register, or an expression that is read like one: an inline flow, an `if` or a metric. */
-export interface Formula {
+/** Why a Register has no value. */
+export interface NoValue {
+  readonly code: `M_REG_${string}`;
+  /** The finer cause of a parse or arithmetic fault. */
+  readonly detail?: string;
+  readonly column?: number;
+  readonly message: string;
+}
+
+/** A Register, or another expression of the diagram: a flow, an `if`, or a Pool's start. */
+export interface Formula extends Written {
   readonly kind: "formula";
   /** The id of the Register, or of the element that holds the expression. */
   readonly id: string;
   /** A fault here is one that no values can mend. */
-  body: Expression | Fault;
+  body: Expression | NoValue;
   /** The Registers that it names. */
   uses: readonly Formula[];
+  /** For a family of Registers, its set. */
+  readonly each?: Each;
 }
 
 export type Activation = "automatic" | "onStart" | "passive" | "interactive" | "repeat";
@@ -42,6 +69,7 @@ export type Activation = "automatic" | "onStart" | "passive" | "interactive" | "
 /** A node that can act: a Source, or a router (Gate, Converter, Drain or End). */
 export interface Actor extends Element {
   readonly kind: "source" | "gate" | "converter" | "drain" | "end";
+  readonly path: Path;
   readonly activation: Activation;
   /** `pushAll` or `pullAll`. */
   readonly allOrNothing: boolean;
@@ -59,7 +87,7 @@ export interface Actor extends Element {
   readonly triggers: Trigger[];
 }
 
-export type Node = Pool | Parameter | Formula | Actor;
+export type Node = Pool | Family | Parameter | Formula | Actor;
 
 /** A flow as its edge reads it: `all` and `percent` remain only where they are amounts. */
 export type Flow =
@@ -73,6 +101,7 @@ export type Flow =
 
 /** A resource edge. */
 export interface Edge extends Element {
+  readonly path: Path;
   readonly from: Pool | Actor;
   readonly to: Pool | Actor;
   readonly flow: Flow;
@@ -118,23 +147,28 @@ export type StateEdge = Trigger | Activator | Label;
 export interface Stage {
   readonly sources: readonly Actor[];
   readonly routers: readonly Actor[];
-  /** The formulas that its flows and conditions need, each after those it names. */
-  readonly formulas: readonly Formula[];
+  /** Both in the order in which they apply. */
   readonly phase0Labels: readonly Label[];
   readonly afterPullLabels: readonly Label[];
 }
 
 export interface Diagnostic {
   readonly code: string;
-  /** An edge's id; for `router-cycle`, `gate-no-weight` and `if-value`, a node's. */
+  /** An edge's id; for `router-cycle` and `gate-no-weight`, a node's. */
   readonly id: string;
   readonly message: string;
+  /** @internal The message, less how the run carries on, for where the file is refused instead. */
+  readonly cause?: string;
 }
 
 export interface Plan {
-  readonly model: Model;
+  readonly dialect: Dialect;
+  /** Where the diagram's luck comes from. */
+  readonly generator: Generator;
+  readonly script: Script;
   readonly nodes: ReadonlyMap<string, Node>;
   readonly pools: readonly Pool[];
+  readonly families: readonly Family[];
   readonly parameters: readonly Parameter[];
   /** Each after those it names. */
   readonly registers: readonly Formula[];
@@ -148,7 +182,11 @@ export interface Plan {
 }
 
 export function isActor(node: Node): node is Actor {
-  return node.kind !== "pool" && node.kind !== "parameter" && node.kind !== "formula";
+  return "activation" in node;
+}
+
+export function isCapped({ capacity }: Pool): boolean {
+  return capacity !== Infinity;
 }
 
 export function isRouter(node: Node): node is Actor {
@@ -160,7 +198,7 @@ export function isRelay(node: Node): node is Actor & { kind: "gate" | "converter
   return node.kind === "gate" || node.kind === "converter";
 }
 
-export function awaitsTrigger(actor: Actor): boolean {
+export function awaitsTrigger(actor: { activation: Activation }): boolean {
   return actor.activation === "passive" || actor.activation === "interactive";
 }
 

@@ -1,6 +1,6 @@
 import { quote } from "@tickwork/documents";
 import { connected, reachable, unique } from "../collections.ts";
-import { type Actor, isRelay, isRouter, type Plan } from "./plan.ts";
+import { type Actor, isCapped, isRelay, isRouter, type Plan } from "./plan.ts";
 
 /** A refusal, and the node at fault. */
 export interface ShapeFault {
@@ -14,6 +14,20 @@ export const suppliersOf = (node: Actor): Actor[] =>
 
 const successorsOf = (node: Actor): Actor[] =>
   unique(node.outputs.map((edge) => edge.to).filter(isRelay));
+
+/**
+ * Whether the Gate takes from several Pools for a Converter that pays back into one of them. Filled
+ * one after another, its edges would each meet a full Pool that the others empty.
+ */
+export function isSizedWhole(gate: Actor): boolean {
+  if (gate.kind !== "gate" || gate.takes.length < 2) return false;
+  const capped = new Set<unknown>(gate.takes.map(({ from }) => from).filter(isCapped));
+  const below = capped.size > 0 ? [...reachable([gate], successorsOf)] : [];
+  return (
+    below.some(({ kind }) => kind === "converter") &&
+    below.some(({ outputs }) => outputs.some(({ to }) => capped.has(to)))
+  );
+}
 
 /** The wirings for which the rules of a step have no answer. */
 export function shapeFaults(plan: Plan): ShapeFault[] {

@@ -1,4 +1,4 @@
-import { didYouMean, quote } from "@tickwork/documents";
+import { quote } from "@tickwork/documents";
 import type { Comparison } from "../expression/syntax.ts";
 import { splitReference } from "../expression/tokens.ts";
 import type { EdgeFields } from "./file.ts";
@@ -23,7 +23,7 @@ interface Ends {
 /** An invalid state edge gives one diagnostic and no edge: it never runs on a guess. */
 export function readStateEdge(fields: Fields, ends: Ends, context: Context): StateEdge | undefined {
   const drop = (code: string, why: string): undefined => {
-    context.warn(code, `${why} The edge does nothing.`);
+    context.warn(code, why, "The edge does nothing.");
   };
   switch (fields.mode) {
     case "trigger":
@@ -46,7 +46,8 @@ function readDelay(delay: unknown, context: Context): number {
   if (typeof delay === "number" && Number.isInteger(delay) && delay >= 0) return delay;
   context.warn(
     "trigger-delay",
-    `The delay ${quote(delay)} is no whole number from 0, so it counts as 0.`,
+    `The delay ${quote(delay)} is no whole number from 0.`,
+    "It counts as 0.",
   );
   return 0;
 }
@@ -65,11 +66,11 @@ function readActivator(
     return { ...edge, threshold: { offset: Number(operand) } };
   }
 
-  const [id, rest = ""] = (context.model >= 2 ? splitReference(operand) : undefined) ?? [];
+  const [id, rest = ""] = (context.dialect >= 2 ? splitReference(operand) : undefined) ?? [];
   const shift = /^(?:([+-])\s*(\d+))?$/.exec(rest.trim());
   const offset = shift?.[1] ? Number(shift[1] + shift[2]) : 0;
   if (id === undefined || !shift || !Number.isSafeInteger(offset)) {
-    const examples = context.model >= 2 ? '">= 5" or "< @ceiling - 1"' : '">= 5"';
+    const examples = context.dialect >= 2 ? '">= 5" or "< @ceiling - 1"' : '">= 5"';
     return drop(
       "activator-expr",
       `The test ${quote(text)} cannot be read: write it like ${examples}.`,
@@ -77,8 +78,8 @@ function readActivator(
   }
   const parameter = context.nodes.get(id);
   if (parameter?.kind === "parameter") return { ...edge, threshold: { parameter, offset } };
-  const hint = parameter ? "" : didYouMean(id, context.nodes.keys());
-  context.warn("activator-ref", `${quote(id)} is no Parameter, so the test never holds.${hint}`);
+  const hint = parameter ? "" : context.hint(id);
+  context.warn("activator-ref", `${quote(id)} is no Parameter.${hint}`, "The test never holds.");
   return edge;
 }
 
@@ -91,7 +92,7 @@ function readLabel({ timing, when, expr }: Fields, ends: Ends, drop: Drop): Labe
   if (afterPull ? when !== "source-fired" : when !== undefined) {
     return drop(
       "label-when",
-      'timing "afterPull" and when "source-fired" go together, and only together.',
+      `${when === undefined || when === "source-fired" ? "" : `The "when" ${quote(when)} is not supported. `}The timing "afterPull" and the "when" "source-fired" go together, and only together.`,
     );
   }
   if (afterPull ? !isRouter(from) : from.kind !== "pool") {

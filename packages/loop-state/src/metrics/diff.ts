@@ -1,20 +1,11 @@
-import { unique } from "../collections.ts";
 import { engineDigest } from "../graph/digests.ts";
-import type { Json } from "../graph/file.ts";
 import type { Graph } from "../graph/load.ts";
 import { tallyOf } from "../monte-carlo/tally.ts";
+import { type Change, changesBetween } from "./changes.ts";
+import { intervalFrom } from "./combine.ts";
 import { type Estimate, sampledEstimate } from "./estimate.ts";
 import { type Measurement, type MeasureOptions, sampleVariants } from "./measure.ts";
-import { readMetric, type Statistic } from "./metric.ts";
-
-export interface Change {
-  readonly element: "node" | "edge";
-  readonly id: string;
-  readonly change: "added" | "removed" | "changed";
-  readonly field?: string;
-  readonly before?: unknown;
-  readonly after?: unknown;
-}
+import { type Metric, readMetric } from "./metric.ts";
 
 export interface Difference {
   readonly metric: string;
@@ -35,95 +26,105 @@ export interface Diff {
 export async function diff(
   a: Graph,
   b: Graph,
-  options: MeasureOptions & { readonly metrics: readonly string[] },
+  options: MeasureOptions & {
+    readonly metrics: readonly string[];
+    /** The second model's mix, if it is not the first's. */
+    readonly mixAfter?: MeasureOptions["mix"];
+  },
 ): Promise<Diff> {
-  const { metrics, steps } = options;
-  const statistics = metrics.map((text) => readMetric(b, text, steps).statistic);
-  const [before] = await sampleVariants(a, metrics, [{}], options, (all) => all);
-  const [after] = await sampleVariants(b, metrics, [{}], options, (all) => all);
+  const { metrics, steps, mix, mixAfter = mix } = options;
+  const read = metrics.map((text) => readMetric(b, text, steps));
+  const [before] = await sampleVariants(
+    a,
+    metrics,
+    [{}],
+    { ...options, keepsRuns: true },
+    (all) => all,
+  );
+  const [after] = await sampleVariants(
+    b,
+    metrics,
+    [{}],
+    { ...options, mix: mixAfter, keepsRuns: true },
+    (all) => all,
+  );
+  const isSame =
+    engineDigest(a) === engineDigest(b) && JSON.stringify(mix) === JSON.stringify(mixAfter);
   return {
-    isSame: engineDigest(a) === engineDigest(b),
-    changes: [...changesOf("node", a, b), ...changesOf("edge", a, b)],
-    differences: metrics.map((metric, i) => ({
-      metric,
-      before: before.estimates[i],
-      after: after.estimates[i],
-      change: pairedChange(statistics[i], before, after, i),
-    })),
+    isSame,
+    changes: changesBetween(a, b),
+    differences: metrics.map((metric, i) => {
+      const change = pairedChange(read[i], before[i], after[i]);
+      return {
+        metric,
+        before: before[i].estimate,
+        after: after[i].estimate,
+        change: isSame ? { ...change, low: 0, high: 0 } : change,
+      };
+    }),
   };
-}
-
-function changesOf(element: Change["element"], a: Graph, b: Graph): Change[] {
-  const fieldsById = ({ file, plan }: Graph): Map<string, Json> => {
-    if (element === "edge")
-      return new Map(
-        file.edges.map(({ id, source, target, fields }) => [id, { source, target, ...fields }]),
-      );
-    const modeOf = (id: string): Json => {
-      const node = plan.nodes.get(id);
-      return node && "allOrNothing" in node
-        ? { mode: (node.kind === "source" ? "push" : "pull") + (node.allOrNothing ? "All" : "Any") }
-        : {};
-    };
-    return new Map(file.nodes.map(({ id, fields }) => [id, { ...fields, ...modeOf(id) }]));
-  };
-  const [olds, news] = [fieldsById(a), fieldsById(b)];
-  return unique([...olds.keys(), ...news.keys()]).flatMap((id): Change[] => {
-    const [was, is] = [olds.get(id), news.get(id)];
-    if (!was || !is) return [{ element, id, change: was ? "removed" : "added" }];
-    return unique([...Object.keys(was), ...Object.keys(is)])
-      .filter((field) => JSON.stringify(was[field]) !== JSON.stringify(is[field]))
-      .map((field) => ({
-        element,
-        id,
-        change: "changed",
-        field,
-        before: was[field],
-        after: is[field],
-      }));
-  });
 }
 
 /** A quantile has no difference run by run, so its spread comes from this many groups of runs. */
 const GROUPS = 20;
-/** Student's t at 97.5% with 19 degrees of freedom, over the normal quantile. */
-const WIDENING = 2.093024 / 1.959964;
+/** Student's t at 97.5% with 19 degrees of freedom. */
+const STUDENT_T = 2.093024;
 
-function pairedChange(
-  statistic: Statistic,
-  before: Measurement,
-  after: Measurement,
-  column: number,
-): Estimate {
-  const [was, is] = [before.estimates[column], after.estimates[column]];
+/** After less before, for two measurements of one metric that shared their luck and kept their runs. */
+export function pairedChange(metric: Metric, before: Measurement, after: Measurement): Estimate {
+  const [was, is] = [before.estimate, after.estimate];
   const value = is.value === was.value ? 0 : is.value - was.value;
-  const result = (margin: number): Estimate => ({
-    method: was.method === "exact" && is.method === "exact" ? "exact" : "sampled",
+  const isExact = was.method === "exact" && is.method === "exact";
+  const [low, high] = isExact
+    ? [value, value]
+    : (pairedInterval(metric, before, after, value) ?? [is.low - was.high, is.high - was.low]);
+  return {
+    method: isExact ? "exact" : "sampled",
     value,
-    low: margin === Infinity ? -Infinity : value - margin,
-    high: margin === Infinity ? Infinity : value + margin,
+    low: Number.isNaN(low) ? -Infinity : low,
+    high: Number.isNaN(high) ? Infinity : high,
     isChance: was.isChance,
     never: 0,
-  });
-  if (was.method === "exact" && is.method === "exact") return result(0);
+  };
+}
 
-  const width = before.estimates.length;
-  const runs = Math.max(before.samples.length, after.samples.length) / width;
-  // A model without luck has one run, which stands for all.
-  const [olds, news] = [before, after].map(({ samples }) =>
-    new Float64Array(runs).map((_, run) => samples[(run * width + column) % samples.length]),
-  );
-  let changes = news.map((sample, run) => sample - olds[run]);
-  if (statistic.kind === "quantile") {
-    const size = Math.floor(runs / GROUPS);
-    const inGroup = (samples: Float64Array, group: number): number =>
-      sampledEstimate(statistic, tallyOf(samples.subarray(group * size, (group + 1) * size))).value;
-    changes = new Float64Array(size > 0 ? GROUPS : 1).map((_, group) =>
-      size > 0 ? inGroup(news, group) - inGroup(olds, group) : 0,
+/** Nothing where pairing does not help, and the two intervals must simply be added. */
+function pairedInterval(
+  { statistics, combine }: Metric,
+  before: Measurement,
+  after: Measurement,
+  value: number,
+): [number, number] | undefined {
+  const runs = Math.max(before.samples[0][0].runs, after.samples[0][0].runs);
+  if (before.influence && after.influence) {
+    // A model without luck has one run, which moves nothing.
+    const [olds, news] = [before.influence, after.influence];
+    const interval = intervalFrom(
+      value,
+      new Float64Array(runs).map((_, run) => (news[run] ?? 0) - (olds[run] ?? 0)),
     );
+    if (interval) return interval;
+    // Every run changed alike. One that was not drawn could change by as much as the runs differ.
+    const reach = olds.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
+    return reach > 0 ? [value - (3 * reach) / runs, value + (3 * reach) / runs] : undefined;
   }
-  if (statistic.kind === "min" || statistic.kind === "max" || !changes.every(Number.isFinite))
-    return result(Infinity);
-  const { low, high } = sampledEstimate({ kind: "mean" }, tallyOf(changes));
-  return result(((high - low) / 2) * (statistic.kind === "quantile" ? WIDENING : 1));
+  const [statistic] = statistics;
+  const [olds, news] = [before, after].map(({ samples: [profiles] }) =>
+    profiles.length === 1 && profiles[0].runs === runs ? profiles[0].values : undefined,
+  );
+  const size = Math.floor(runs / GROUPS);
+  if (combine || statistic.kind !== "quantile" || !olds || !news || size === 0) return undefined;
+  const inGroup = (values: Float64Array, group: number): number =>
+    sampledEstimate(statistic, tallyOf(values.subarray(group * size, (group + 1) * size))).value;
+  const changes = new Float64Array(GROUPS).map(
+    (_, group) => inGroup(news, group) - inGroup(olds, group),
+  );
+  if (!changes.every(Number.isFinite)) return undefined;
+  const mean = changes.reduce((sum, each) => sum + each, 0) / GROUPS;
+  const margin =
+    STUDENT_T *
+    Math.sqrt(
+      changes.reduce((sum, each) => sum + (each - mean) * (each - mean), 0) / (GROUPS - 1) / GROUPS,
+    );
+  return margin > 0 ? [value - margin, value + margin] : undefined;
 }

@@ -1,9 +1,16 @@
 import { check, didYouMean, type Problem, ProblemError, quote } from "@tickwork/documents";
 import * as z from "zod";
-import type { Comparison, Expression } from "../expression/syntax.ts";
+import { type Comparison, isComparison } from "../expression/syntax.ts";
 import type { Graph } from "../graph/load.ts";
 import { EXPECTATION } from "../model/schema.ts";
-import { constantOf, isStatistic, metricError, parseMetricText, readMetric } from "./metric.ts";
+import {
+  constantOf,
+  isTest,
+  metricError,
+  parseMetricText,
+  readMetric,
+  statisticsIn,
+} from "./metric.ts";
 
 export interface Claim {
   readonly metric: string;
@@ -13,85 +20,59 @@ export interface Claim {
   readonly ofEveryRun: boolean;
 }
 
-/** The text before the comparison that stands outside all brackets. */
-function leftOf(text: string): string {
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/@\{(?:[^\\}]|\\.)*\}|[()<>=!]/g)) {
-    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
-    if (depth === 0 && "<>=!".includes(token)) return text.slice(0, index).trim();
-  }
-  return text;
-}
-
-function sidesOf(
-  expression: Expression,
-): { comparison: Comparison; left: Expression; right: Expression } | undefined {
-  if (expression.type !== "apply" || !/^[<>=!]/.test(expression.name)) return undefined;
-  return {
-    comparison: expression.name as Comparison,
-    left: expression.operands[0],
-    right: expression.operands[1],
-  };
-}
-
-/** A lone `=` means `==`. It takes the place of a space where it can, to keep the columns. */
-function withEquality(text: string): string {
-  return text.replace(/(?<![<>=!])=(?!=) ?/, "==");
-}
-
-function compared(
-  graph: Graph,
-  text: string,
-  { comparison, right }: NonNullable<ReturnType<typeof sidesOf>>,
-): Claim {
-  const limit = constantOf(graph, right);
-  const metric = leftOf(text);
+/** The text as a metric and a limit, if it is a comparison. Two metrics are compared by their difference. */
+function compared(graph: Graph, text: string): Claim | undefined {
+  const whole = parseMetricText(graph, text);
+  if (whole.type !== "apply" || !isComparison(whole.name)) return undefined;
+  const [left, right] = whole.operands;
+  const at = left.end + text.slice(left.end).search(/[<>=!]/);
+  const [metric, other] = [
+    text.slice(whole.start, at),
+    text.slice(at, whole.end).replace(/^[<>=!]+/, ""),
+  ].map((side) => side.trim());
+  const claim = { comparison: whole.name, ofEveryRun: false };
+  if (statisticsIn(graph, right).length > 0)
+    return { ...claim, metric: `(${metric}) - (${other})`, limit: 0 };
+  const limit = constantOf(graph, text, right);
   if (limit === undefined)
-    throw metricError(
-      text,
-      metric.length + 1,
-      "compare the metric with a number, or with Parameters.",
-    );
-  return { metric, comparison, limit, ofEveryRun: false };
+    throw metricError(text, right.start, "compare the metric with a number, or with Parameters.");
+  return { ...claim, metric, limit };
 }
 
-/** `metric = value` */
-export function readTarget(graph: Graph, written: string): Claim {
-  const text = withEquality(written);
-  const sides = sidesOf(parseMetricText(graph, text));
-  if (sides?.comparison !== "==")
-    throw metricError(
-      written,
-      leftOf(written).length,
-      'expected a metric and its target, as in "mean(gems) = 500".',
-    );
-  return compared(graph, text, sides);
+/** `metric = value`, or with `<=` or `>=`. */
+export function readTarget(graph: Graph, text: string): Claim {
+  const claim = compared(graph, text);
+  if (claim && ["==", "<=", ">="].includes(claim.comparison)) return claim;
+  throw metricError(
+    text,
+    text.length,
+    'expected a metric and its target, as in "mean(gems) = 500".',
+  );
 }
 
 /** `p90(pulls) <= 160`, or a test such as `not ever(coins < 10)` that every run must pass. */
-export function readClaim(graph: Graph, written: string, steps: number): Claim {
-  const text = withEquality(written);
-  const sides = sidesOf(parseMetricText(graph, text));
-  if (
-    sides &&
-    (isStatistic(sides.left) || (sides.left.type === "apply" && sides.left.name === "ever"))
-  ) {
-    const claim = compared(graph, text, sides);
-    readMetric(graph, claim.metric, steps);
-    return claim;
-  }
-  if (
-    isStatistic(parseMetricText(graph, text)) ||
-    readMetric(graph, text, steps).statistic.kind !== "chance"
-  ) {
-    throw metricError(written, written.length, 'expected a comparison, as in "p90(pulls) <= 160".');
-  }
-  return { metric: `not (${text})`, comparison: "==", limit: 0, ofEveryRun: true };
+export function readClaim(graph: Graph, text: string, steps: number): Claim {
+  const whole = parseMetricText(graph, text);
+  const left = whole.type === "apply" && isComparison(whole.name) ? whole.operands[0] : undefined;
+  const isOfRuns =
+    statisticsIn(graph, whole).length > 0 || (left?.type === "apply" && left.name === "ever");
+  const claim = isOfRuns
+    ? compared(graph, text)
+    : isTest(whole) && {
+        metric: `not (${text})`,
+        comparison: "==" as const,
+        limit: 0,
+        ofEveryRun: true,
+      };
+  if (!claim)
+    throw metricError(text, text.length, 'expected a comparison, as in "p90(pulls) <= 160".');
+  readMetric(graph, claim.ofEveryRun ? text : claim.metric, steps);
+  return claim;
 }
 
 export interface Expectation {
   readonly that: string;
-  /** The profiles that it holds for. Absent: all of them. */
+  /** The profiles that it holds for. Absent: `everyone` if the model has a mix, and else each profile. */
   readonly profiles?: readonly string[];
 }
 
@@ -115,14 +96,24 @@ export function expectationsOf(
         message: `There is no profile ${quote(name)}.${didYouMean(name, profileNames)}`,
         path,
       }));
-    try {
-      readClaim(graph, that, steps);
-      return unknown;
-    } catch (error) {
-      if (!(error instanceof ProblemError)) throw error;
-      return [...error.problems.map(({ code, message }) => ({ code, message, path })), ...unknown];
-    }
+    return [...problemsAt(path, () => readClaim(graph, that, steps)), ...unknown];
   });
   if (problems.length > 0) throw new ProblemError(problems);
   return expectations;
+}
+
+/** The problems that reading a metric throws, placed at the path where the model has its text. */
+export function problemsAt(path: Problem["path"], read: () => unknown): Problem[] {
+  try {
+    read();
+    return [];
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return error.problems.map(({ code, message, column }) => ({
+      code,
+      message,
+      path,
+      offset: column && column - 1,
+    }));
+  }
 }

@@ -1,50 +1,83 @@
-import { exactMetric } from "../exact/exact.ts";
-import { type Graph, withValues } from "../graph/load.ts";
+import { ProblemError } from "@tickwork/documents";
+import { unique } from "../collections.ts";
+import { type ExactOptions, exactDistribution } from "../exact/exact.ts";
+import type { Graph } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
+import { requireSettable, settingOf, type Values, withValues } from "../graph/values.ts";
+import { misreadingsOf } from "../graph/warnings.ts";
 import { requireCount, requireWithin } from "../limits.ts";
-import type { RangeJob } from "../monte-carlo/runs.ts";
-import { tallyOf } from "../monte-carlo/tally.ts";
-import { reduceSeed } from "../step/draw.ts";
-import { type Estimate, exactEstimate, sampledEstimate } from "./estimate.ts";
-import { readMetric } from "./metric.ts";
-import { type MeasuringJob, type MeasuringPart, measuringTask } from "./task.ts";
-
-export type Values = Readonly<Record<string, number>>;
+import { doHere, type RangeJob } from "../monte-carlo/runs.ts";
+import { cellOf, Merger, tallyOf } from "../monte-carlo/tally.ts";
+import { readSeed, type Seed } from "../program/luck.ts";
+import { type Finding, metricFinding, type Sample, statisticFinding } from "./combine.ts";
+import { type Estimate, exactEstimate, mixture } from "./estimate.ts";
+import { type Metric, readMetric } from "./metric.ts";
+import {
+  type Extremes,
+  type MeasuringJob,
+  type MeasuringPart,
+  measuringTask,
+  type Stretch,
+  samplersOf,
+} from "./task.ts";
 
 /** Does all the ranges of a batch of the task `measuringTask`, and passes their parts on in order. */
 export type RunRanges = (batch: Omit<RangeJob<MeasuringPart, never>, "result">) => Promise<void>;
+
+/** A profile, and its share of the players. */
+export interface Share {
+  readonly weight: number;
+  readonly values: Values;
+}
 
 export interface MeasureOptions {
   readonly steps: number;
   readonly runs: number;
   /** Default 1. Every variant gets the same run seeds, so they share their luck. */
-  readonly baseSeed?: number;
+  readonly baseSeed?: Seed;
+  /** Measures a population: each profile is sampled in full, and then weighted. A variant's values win. */
+  readonly mix?: readonly Share[];
   /** Default: on the calling thread. */
   readonly runRanges?: RunRanges;
   /** Hears of the diagnostics that running reveals, perhaps more than once. */
   readonly onDiagnostics?: (diagnostics: readonly Diagnostic[], graph: Graph) => void;
 }
 
-export interface Measurement {
-  readonly estimates: Estimate[];
-  /** A row for each run, with each metric's number. */
-  readonly samples: Float64Array;
+/** What the runs of one variant showed of one metric. */
+export interface Measurement extends Finding {
+  /** For each of its statistics, a sample for each profile. */
+  readonly samples: readonly (readonly (Sample & Extremes)[])[];
 }
 
-const runHere: RunRanges = async ({ job, count, rangeMax, accept }) => {
-  const doRange = measuringTask(job);
-  for (let from = 0; from < count; from += rangeMax) {
-    const to = Math.min(count, from + rangeMax);
-    accept(doRange(from, to), from, to);
-  }
-};
+const runHere: RunRanges = async (batch) => doHere(batch, measuringTask(batch.job));
 
-/** Without a draw, one run is the exact answer. */
-export function hasLuck(graph: Graph): boolean {
-  const { plan } = graph;
-  return (
-    plan.actors.some((actor) => actor.probabilistic) ||
-    plan.edges.some(({ flow }) => flow.kind === "range" || flow.kind === "dice")
+export const sharesOf = ({ mix }: Pick<MeasureOptions, "mix">): readonly Share[] =>
+  mix?.filter(({ weight }) => weight > 0) ?? [{ weight: 1, values: {} }];
+
+/** Each variant for each profile, all with the same ids where they can be, so that one kernel serves. */
+function crossed(
+  graph: Graph,
+  variants: readonly Values[],
+  shares: readonly Share[],
+): MeasuringJob["variants"] {
+  const all = variants.flatMap((variant) =>
+    shares.map(({ values }) => new Map(Object.entries({ ...values, ...variant }))),
+  );
+  const usual = unique(all.flatMap((values) => [...values.keys()])).map(
+    (id) => [id, settingOf(graph, id)] as const,
+  );
+  for (const values of all) {
+    requireSettable(graph, Object.fromEntries(values));
+    // Under Loop Studio's schemas a negative Parameter is a flow that cannot be read.
+    const mayMisread = graph.plan.dialect < 3 && [...values.values()].some((value) => value < 0);
+    const problems = mayMisread ? misreadingsOf(withValues(graph, Object.fromEntries(values))) : [];
+    if (problems.length > 0) throw new ProblemError(problems);
+  }
+  return all.map((values) =>
+    usual.flatMap(([id, own]): [string, number][] => {
+      const value = values.get(id) ?? own;
+      return value === undefined ? [] : [[id, value]];
+    }),
   );
 }
 
@@ -53,66 +86,144 @@ export async function sampleVariants<Kept>(
   graph: Graph,
   texts: readonly string[],
   variants: readonly Values[],
-  options: MeasureOptions,
-  keep: (measurement: Measurement) => Kept,
+  options: MeasureOptions & { readonly keepsRuns?: boolean },
+  keep: (measurements: Measurement[]) => Kept,
 ): Promise<Kept[]> {
-  const { steps, baseSeed = 1, runRanges = runHere } = options;
+  const { steps, runRanges = runHere } = options;
   requireCount("steps", steps);
   requireCount("runs", options.runs);
-  const runs = hasLuck(graph) ? options.runs : 1;
   const metrics = texts.map((text) => readMetric(graph, text, steps));
-  const width = metrics.length;
-  requireWithin(
-    "work",
-    variants.length * runs * steps,
-    "steps in all",
-    "Take fewer points, runs or steps.",
-  );
-  requireWithin("finalValues", runs * width, "samples", "Take fewer metrics or runs.");
-
-  const estimate = (samples: Float64Array): Estimate[] =>
-    metrics.map(({ statistic }, i) =>
-      hasLuck(graph)
-        ? sampledEstimate(statistic, tallyOf(samples, width, i))
-        : exactEstimate(statistic, [[samples[i], 1]]),
-    );
-  const job: MeasuringJob = {
+  const shares = sharesOf(options);
+  const width = metrics.reduce((sum, { statistics }) => sum + statistics.length, 0);
+  if (variants.length === 0 || width === 0) return variants.map(() => keep([]));
+  const keepsRuns =
+    options.keepsRuns || shares.length > 1 || metrics.some(({ combine }) => combine);
+  const asked: MeasuringJob = {
     graph: graph.document,
-    variants: variants.map(Object.entries),
+    variants: crossed(graph, variants, shares),
     metrics: [...texts],
-    baseSeed: reduceSeed(baseSeed),
-    runs,
+    baseSeed: readSeed(options.baseSeed ?? 1),
+    runs: options.runs,
     steps,
+    keepsRuns,
   };
+  // Without a draw, one run is the exact answer.
+  const samplerOf = samplersOf(asked, () => graph);
+  const runs = asked.variants.some((_, variant) => samplerOf(variant).sampler.hasLuck)
+    ? options.runs
+    : 1;
+  const count = asked.variants.length * runs;
+  requireWithin("work", count * steps, "steps in all", "Take fewer points, runs or steps.");
+  requireWithin(
+    "finalValues",
+    runs * width * shares.length,
+    "samples",
+    "Take fewer metrics or runs.",
+  );
+
   const kept: Kept[] = [];
-  let samples = new Float64Array(runs * width);
+  const profiles: (Sample & Extremes)[][] = [];
+  let gatherer = new Gatherer(runs);
   await runRanges({
     task: "loop.measure",
-    job,
-    count: variants.length * runs,
+    job: { ...asked, runs },
+    count,
     rangeMin: 1,
-    rangeMax: Math.ceil(2 ** 20 / Math.max(1, width)),
-    accept(part, from, to) {
-      options.onDiagnostics?.(part.diagnostics, graph);
-      for (let item = from; item < to; ) {
-        const rows = Math.min(to - item, runs - (item % runs));
-        samples.set(
-          part.samples.subarray((item - from) * width, (item - from + rows) * width),
-          (item % runs) * width,
-        );
-        item += rows;
-        if (item % runs !== 0) continue;
-        kept.push(keep({ estimates: estimate(samples), samples }));
-        samples = new Float64Array(runs * width);
+    rangeMax: Math.ceil(2 ** 20 / width),
+    accept({ stretches, diagnostics }) {
+      if (diagnostics.length > 0) options.onDiagnostics?.(diagnostics, graph);
+      for (const stretch of stretches) {
+        gatherer.add(stretch);
+        if (stretch.firstRun + stretch.runs < runs) continue;
+        profiles.push(gatherer.samples(shares[profiles.length].weight));
+        gatherer = new Gatherer(runs);
+        if (profiles.length === shares.length)
+          kept.push(keep(measurementsOf(metrics, profiles.splice(0))));
       }
     },
   });
   return kept;
 }
 
-export interface MethodOptions extends MeasureOptions {
+/** Joins the stretches of one variant's runs, which come in order. */
+class Gatherer {
+  private readonly runs: number;
+  private readonly merger = new Merger();
+  private readonly values: Float64Array[] = [];
+  private first: Stretch | undefined;
+
+  constructor(runs: number) {
+    this.runs = runs;
+  }
+
+  add(stretch: Stretch): void {
+    this.first ??= stretch;
+    if (stretch.tallies) this.merger.add(stretch.tallies);
+    for (const [column, some] of stretch.values?.entries() ?? []) {
+      this.values[column] ??= new Float64Array(this.runs);
+      this.values[column].set(some, stretch.firstRun);
+    }
+    for (const [column, { least, leastRun, most, mostRun }] of stretch.extremes.entries()) {
+      const seen = this.first.extremes[column];
+      if (least < seen.least) Object.assign(seen, { least, leastRun });
+      if (most > seen.most) Object.assign(seen, { most, mostRun });
+    }
+  }
+
+  samples(weight: number): (Sample & Extremes)[] {
+    const { runs, values } = this;
+    const { columns, extremes, tallies } = this.first as Stretch;
+    const merged = tallies && this.merger.result();
+    return extremes.map((seen, i) => ({
+      ...seen,
+      weight,
+      runs,
+      column: columns[i],
+      tally: merged ? cellOf(merged, i) : tallyOf(values[i]),
+      values: values[i],
+    }));
+  }
+}
+
+function measurementsOf(
+  metrics: readonly Metric[],
+  profiles: readonly (Sample & Extremes)[][],
+): Measurement[] {
+  let column = 0;
+  return metrics.map((metric) => {
+    const samples = metric.statistics.map(() => {
+      const own = column++;
+      return profiles.map((each) => each[own]);
+    });
+    const parts = metric.statistics.map((statistic, i) => statisticFinding(statistic, samples[i]));
+    return { ...metricFinding(metric, parts), samples };
+  });
+}
+
+export interface MethodOptions extends MeasureOptions, ExactOptions {
   /** Work out each value as `exact` does, in place of sampling. */
   readonly exact?: boolean;
+}
+
+/** A metric's exact value. */
+export function exactMetric(
+  graph: Graph,
+  text: string,
+  options: ExactOptions & Pick<MeasureOptions, "mix">,
+): Estimate {
+  const metric = readMetric(graph, text, options.steps);
+  const profiles = sharesOf(options).map(({ weight, values }) => ({
+    weight,
+    graph: withValues(graph, values),
+  }));
+  const parts = metric.statistics.map((statistic) => {
+    const distributions = profiles.map(({ weight, graph }) => ({
+      weight,
+      distribution: exactDistribution(graph, statistic, options),
+    }));
+    return { estimate: exactEstimate(statistic, mixture(distributions)) };
+  });
+  return metricFinding(metric, parts).estimate;
 }
 
 /** Each metric's estimate, for each variant of the model. */
@@ -123,8 +234,17 @@ export async function measure(
   options: MethodOptions,
 ): Promise<Estimate[][]> {
   if (!options.exact)
-    return sampleVariants(graph, metrics, variants, options, ({ estimates }) => estimates);
-  return variants.map((values) =>
-    metrics.map((text) => exactMetric(withValues(graph, values), text, options)),
-  );
+    return sampleVariants(graph, metrics, variants, options, (all) =>
+      all.map(({ estimate }) => estimate),
+    );
+  const onDiagnostics: ExactOptions["onDiagnostics"] = (found) =>
+    options.onDiagnostics?.(found, graph);
+  return variants.map((variant) => {
+    crossed(graph, [variant], sharesOf(options));
+    const mix = sharesOf(options).map(({ weight, values }) => ({
+      weight,
+      values: { ...values, ...variant },
+    }));
+    return metrics.map((text) => exactMetric(graph, text, { ...options, mix, onDiagnostics }));
+  });
 }

@@ -1,28 +1,40 @@
-// A metric is a statistic, over runs, of one number taken from each run.
-import { didYouMean, ProblemError, quote } from "@tickwork/documents";
-import { evaluate } from "../expression/evaluate.ts";
+// A metric is a statistic, over runs, of one number taken from each run, or arithmetic over several.
+import { ProblemError, quote } from "@tickwork/documents";
 import { parseExpression } from "../expression/parse.ts";
-import { type Expression, referencesOf } from "../expression/syntax.ts";
-import { createFormula, referenceFault } from "../graph/formulas.ts";
+import {
+  type Application,
+  callsOf,
+  type Expression,
+  isComparison,
+  referencesOf,
+} from "../expression/syntax.ts";
 import type { Graph } from "../graph/load.ts";
-import type { Probe } from "../kernel/sampler.ts";
+import { Causes } from "../live/faults.ts";
+import { Lowering } from "../lowering/lowering.ts";
+import { Scope } from "../lowering/scope.ts";
+import type { Value } from "../lowering/values.ts";
+import { Interpreter, Stop } from "../program/interpreter.ts";
+import { observeStatistics } from "./observe.ts";
 
-export type Statistic =
+export type Statistic = (
   | { readonly kind: "mean" | "chance" | "min" | "max" }
-  | { readonly kind: "quantile"; readonly q: number };
-
-/** `end` is the step at which the run ended, or Infinity. */
-export type Observation = Probe | { readonly kind: "end" };
+  | { readonly kind: "quantile"; readonly q: number }
+) & {
+  /** The metric's text, which the expressions point into. */
+  readonly text: string;
+  readonly of: Expression;
+  /** Only the runs in which this holds count. */
+  readonly where?: Expression;
+};
 
 export interface Metric {
   readonly text: string;
-  readonly statistic: Statistic;
-  readonly observations: readonly Observation[];
-  /** The run's number, from its observations. NaN if it has none. */
-  valueOf(observed: ArrayLike<number>, at: number): number;
+  readonly statistics: readonly Statistic[];
+  /** It names no statistic, and so stands for one number of each run. */
+  readonly isPerRun: boolean;
+  /** For arithmetic over statistics: the metric from their values, or NaN if it has none. */
+  readonly combine?: (values: readonly number[]) => number;
 }
-
-type Call = Expression & { type: "apply" };
 
 export function metricError(
   text: string,
@@ -37,158 +49,155 @@ export function metricError(
   });
 }
 
-/** Parses a metric's text, and checks its names. A name may be a label. */
 export function parseMetricText(graph: Graph, text: string): Expression {
   const parsed = parseExpression(text, "metric");
   if ("fault" in parsed)
     throw metricError(text, parsed.fault.column - 1, `${parsed.fault.message}.`);
-  const named = [...graph.pools, ...graph.registers, ...graph.parameters];
-  const resolve = (expression: Expression): Expression => {
-    if (expression.type === "apply")
-      return { ...expression, operands: expression.operands.map(resolve) };
-    if (expression.type === "number") return expression;
-    const { id, start } = expression;
-    const fault = referenceFault(id, graph.plan.nodes);
-    if (!fault) return expression;
-    const labelled = named.filter(({ label }) => label.toLowerCase() === id.toLowerCase());
-    if (labelled.length === 1) return { ...expression, id: labelled[0].id };
-    if (id === "end") return { type: "apply", name: "end", operands: [], start };
-    throw metricError(
-      text,
-      start,
-      `${fault.message}.${didYouMean(
-        id,
-        named.map((node) => node.id),
-      )}`,
-      "unknown-name",
-    );
+  // `end` needs no brackets, unless a node has that name.
+  const resolve = (part: Expression): Expression => {
+    if (part.type === "apply") return { ...part, operands: part.operands.map(resolve) };
+    const isEnd =
+      part.type === "reference" &&
+      part.id === "end" &&
+      !graph.plan.nodes.has("end") &&
+      !graph.idsByLabel.has("end");
+    return isEnd
+      ? { type: "apply", name: "end", operands: [], start: part.start, end: part.end }
+      : part;
   };
-  return resolve(parsed.expression);
+  return resolve(parsed.value);
 }
 
-export function isStatistic(expression: Expression): expression is Call {
+/** `min` or `max` of a list or a whole family is a number of each run, and of one number a statistic. */
+export function isStatistic({ plan, checked }: Graph, expression: Expression): boolean {
   if (expression.type !== "apply") return false;
   const { name, operands } = expression;
-  return name === "min" || name === "max"
-    ? operands.length === 1
-    : ["mean", "median", "quantile", "chance"].includes(name);
+  if (name !== "min" && name !== "max")
+    return ["mean", "median", "quantile", "chance"].includes(name);
+  const [first] = operands;
+  const isList =
+    first.type === "reference"
+      ? checked.members.has(first.id) || plan.script.tables.has(first.id.split(".")[0])
+      : first.type === "apply" && first.name === "for";
+  return operands.length === 1 && !isList;
 }
 
-function isObserver(expression: Expression): expression is Call {
-  return expression.type === "apply" && ["ever", "first", "at", "end"].includes(expression.name);
+/** The statistics in the expression, less any inside others. */
+export function statisticsIn(graph: Graph, expression: Expression): Application[] {
+  if (expression.type !== "apply") return [];
+  return isStatistic(graph, expression)
+    ? [expression]
+    : expression.operands.flatMap((part) => statisticsIn(graph, part));
 }
 
-function findCall(
-  expression: Expression,
-  test: (expression: Expression) => boolean,
-): Call | undefined {
-  if (expression.type !== "apply") return undefined;
-  if (test(expression)) return expression;
-  for (const operand of expression.operands) {
-    const found = findCall(operand, test);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** The value of an expression that names only Parameters. */
-export function constantOf(graph: Graph, expression: Expression): number | undefined {
-  const values = new Map(graph.parameters.map(({ id, value }) => [id, value]));
-  const varies = findCall(
-    expression,
-    (each) => isStatistic(each) || isObserver(each) || (each as Call).name === "step",
+export function isTest(expression: Expression): boolean {
+  return (
+    expression.type === "apply" &&
+    (isComparison(expression.name) ||
+      ["ever", "not", "and", "or", "any", "all"].includes(expression.name))
   );
-  if (varies || referencesOf(expression).some(({ id }) => !values.has(id))) return undefined;
-  const value = evaluate(expression, { step: 0, read: (id) => values.get(id) ?? 0 });
-  return typeof value === "number" ? value : undefined;
 }
 
 export function readMetric(graph: Graph, text: string, steps: number): Metric {
-  return metricOf(graph, text, parseMetricText(graph, text), steps);
-}
-
-const TESTS = ["ever", "not", "and", "or", "<", "<=", ">", ">=", "==", "!="];
-
-/** Without a statistic, a test stands for its chance, and a number for its mean. */
-export function metricOf(graph: Graph, text: string, whole: Expression, steps: number): Metric {
-  const fail = (call: Call, message: string): ProblemError =>
-    metricError(text, call.start ?? 0, message);
-  const literal = (call: Call, least: number, most: number, what: string): number => {
-    const [, given] = call.operands;
-    if (given.type === "number" && given.value >= least && given.value <= most) return given.value;
-    throw fail(call, `${call.name} needs ${what} from ${least} to ${most}.`);
-  };
-
-  let statistic: Statistic = {
-    kind: whole.type === "apply" && TESTS.includes(whole.name) ? "chance" : "mean",
-  };
-  if (isStatistic(whole)) {
-    const { name } = whole;
-    if (name === "median" || name === "quantile")
-      statistic = {
-        kind: "quantile",
-        q: name === "median" ? 0.5 : literal(whole, 0, 1, "a share"),
-      };
-    else statistic = { kind: name as "mean" | "chance" | "min" | "max" };
-  }
-  const perRun = isStatistic(whole) ? whole.operands[0] : whole;
-  const inner = findCall(perRun, isStatistic);
-  if (inner) throw fail(inner, "a statistic must enclose the whole metric.");
-
-  const observations: Observation[] = [];
-  const observe = (observation: Observation): Expression => ({
-    type: "reference",
-    id: `${observations.push(observation) - 1}`,
-    start: 0,
-    end: 0,
-  });
-  const valueAt = (expression: Expression, step: number): Expression => {
-    const node = expression.type === "reference" ? graph.plan.nodes.get(expression.id) : undefined;
-    return observe({
-      kind: "value",
-      of: node?.kind === "pool" ? node : createFormula(text, expression, graph.plan),
-      step,
-    });
-  };
-  const extract = (expression: Expression): Expression => {
-    if (expression.type === "number") return expression;
-    if (expression.type !== "apply" || !findCall(expression, isObserver))
-      return valueAt(expression, steps);
-    if (!isObserver(expression))
-      return { ...(expression as Call), operands: (expression as Call).operands.map(extract) };
-    if (expression.name === "end") return observe({ kind: "end" });
-    const [operand] = expression.operands;
-    const nested = findCall(operand, isObserver);
-    if (nested) throw fail(nested, `${nested.name} cannot stand inside ${expression.name}.`);
-    if (expression.name === "at")
-      return valueAt(operand, Math.floor(literal(expression, 0, steps, "a step")));
-    const first = observe({ kind: "first", of: createFormula(text, operand, graph.plan) });
-    return expression.name === "first"
-      ? first
-      : { type: "apply", name: "<", operands: [first, { type: "number", value: Infinity }] };
-  };
-  const combined = extract(perRun);
-
-  const numberOf = (observed: ArrayLike<number>, at: number): number => {
-    if (combined.type === "reference") return observed[at];
-    if (observations.some((_, i) => Number.isNaN(observed[at + i]))) return Number.NaN;
-    const value = evaluate(combined, {
-      step: steps,
-      read: (index) => observed[at + Number(index)],
-    });
-    return typeof value === "number" ? value + 0 : Number.NaN;
-  };
-  const chanceOf = (observed: ArrayLike<number>, at: number): number =>
-    Math.abs(Math.sign(numberOf(observed, at)));
+  const whole = parseMetricText(graph, text);
+  const calls = statisticsIn(graph, whole);
+  // Without a statistic, a test stands for its chance, and a number for its mean.
+  const statistics: Statistic[] =
+    calls.length === 0
+      ? [{ kind: isTest(whole) ? "chance" : "mean", text, of: whole }]
+      : calls.map((call) => statisticOf(graph, text, call));
+  const model = new Lowering(graph, { purpose: "check", observed: [whole] });
+  model.lowerTraits();
+  model.registers.check();
+  const before = model.problems.length;
+  const observer = observeStatistics(model, statistics, steps);
+  observer.afterStep?.(model.b.slot());
+  observer.finish();
+  requireNoProblems(model, before);
+  const isCompound = calls.length > 0 && calls[0] !== whole;
   return {
     text,
-    statistic,
-    observations,
-    valueOf: statistic.kind === "chance" ? chanceOf : numberOf,
+    statistics,
+    isPerRun: calls.length === 0,
+    combine: isCompound ? evaluator(graph, text, whole, calls) : undefined,
   };
 }
 
-export function noValue({ text }: Metric): ProblemError {
-  const message = `${quote(text)} has no value in some runs: it divides by zero, names a faulty Register, or computes with a step that never came.`;
-  return new ProblemError({ code: "bad-metric", message });
+function statisticOf(graph: Graph, text: string, call: Application): Statistic {
+  const {
+    name,
+    operands: [first, share],
+  } = call;
+  const [of, where] = first.type === "apply" && first.name === "where" ? first.operands : [first];
+  const inner = statisticsIn(graph, first).find(
+    (part) => part.name !== "min" && part.name !== "max",
+  );
+  if (inner) throw metricError(text, inner.start, "a statistic cannot stand inside another.");
+  if (name !== "median" && name !== "quantile") return { kind: name as "mean", text, of, where };
+  const q = name === "median" ? 0.5 : share.type === "number" ? share.value : -1;
+  if (q < 0 || q > 1) throw metricError(text, call.start, "quantile needs a share from 0 to 1.");
+  return { kind: "quantile", q, text, of, where };
+}
+
+function requireNoProblems({ problems }: Lowering, from = 0): void {
+  const found = problems.slice(from).map(({ problem: { code, message, offset = 0 } }) => ({
+    code: code.startsWith("M_REG") || code === "unknown-name" ? "unknown-name" : "bad-metric",
+    message,
+    column: offset + 1,
+  }));
+  if (found.length > 0)
+    throw new ProblemError([...new Map(found.map((each) => [each.message, each])).values()]);
+}
+
+/** Works out an expression over Parameters, units and tables, with the values of `parts` given. */
+function evaluator(
+  graph: Graph,
+  text: string,
+  whole: Expression,
+  parts: readonly Expression[],
+): (values: readonly number[]) => number {
+  const model = new Lowering(graph, { purpose: "run" });
+  const { b } = model;
+  const before = model.problems.length;
+  const slots = parts.map(() => b.slot());
+  const given = new Map(
+    parts.map((part, i): [Expression, Value] => [
+      part,
+      { type: "number", expr: slots[i], mayBeNever: true },
+    ]),
+  );
+  const result = b.slot();
+  const block = b.block(() =>
+    b.set(result, new Scope(model, "overall", { written: { text }, given }).numberOf(whole)),
+  );
+  requireNoProblems(model, before);
+  const interpreter = new Interpreter(b, [block]);
+  const action = interpreter.action(block);
+  return (values) => {
+    for (const [i, { ref }] of slots.entries()) interpreter.memory[ref] = values[i];
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof Stop)) throw error;
+      if (parts.length > 0) return Number.NaN;
+      throw new Causes().error(graph, b.faults, error, 0);
+    }
+    return interpreter.memory[result.ref] + 0;
+  };
+}
+
+/** The value of an expression that reads nothing of a run. Undefined for any other. */
+export function constantOf(graph: Graph, text: string, expression: Expression): number | undefined {
+  const { plan, idsByLabel } = graph;
+  const isOfRun = ({ id }: { id: string }): boolean =>
+    plan.script.traits.has(id) ||
+    (
+      plan.nodes.get(id) ??
+      plan.nodes.get(idsByLabel.get(id.toLowerCase()) ?? "") ?? { kind: "parameter" }
+    ).kind !== "parameter";
+  const looksAtRuns =
+    statisticsIn(graph, expression).length + callsOf(expression, ["end", "step"]).length > 0;
+  return looksAtRuns || referencesOf(expression).some(isOfRun)
+    ? undefined
+    : evaluator(graph, text, expression, [])([]);
 }

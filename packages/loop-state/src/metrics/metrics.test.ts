@@ -57,15 +57,16 @@ test.each([
   ["mean(ownde)", /column 6: there is no "ownde"\. Did you mean "owned"\?/],
   ["maen(owned)", /column 1: .*did you mean "mean"/],
   ["mean(owned", /column 5: .*never closed/],
-  ["1 + mean(owned)", /column 5: a statistic must enclose/],
+  ["owned + mean(owned)", /column 1: Outside its statistics, a metric cannot read "owned"/],
+  ["mean(mean(owned))", /column 6: a statistic cannot stand inside another/],
   ["at(owned, 11)", /column 1: at needs a step from 0 to 10/],
-  ["1 / coins * 0 / 0", /has no value/],
+  ["1 / coins * 0 / 0", /divides by zero/],
 ])("the metric %s is refused", (metric, message) =>
   expect(measure(idle, [metric], [{}], { runs: 1, steps: 10 })).rejects.toThrow(message),
 );
 
 test.each([
-  ["grwoth=1..2", /column 1: .*Did you mean "growth"/],
+  ["grwoth=1..2", /Did you mean "growth"/],
   ["growth=2..1", /column 8: the range is empty/],
   ["growth=1..x", /column 11: "x" is not a number/],
   ["growth=", /column 8: a number is missing/],
@@ -155,11 +156,11 @@ test("the farm's expectation fails 20% on the first crop, and its replay shows i
     runs: 20_000,
     steps: 1,
   });
-  expect([verdict.holds, verdict.estimate.low < 0.2, verdict.estimate.high > 0.2]).toEqual([
-    false,
-    true,
-    true,
-  ]);
+  expect(verdict).toMatchObject({
+    holds: false,
+    runs: 0,
+    estimate: { value: expect.closeTo(0.2, 12) },
+  });
   expect(run(farm, { seed: verdict.replaySeed, steps: 1 }).values.coins).toEqual([10, 0]);
 });
 

@@ -1,5 +1,7 @@
-import { didYouMean, quote } from "@tickwork/documents";
+import { quote } from "@tickwork/documents";
+import { numberOf } from "../expression/parse.ts";
 import type { Graph } from "../graph/load.ts";
+import { findSettable } from "../graph/values.ts";
 import { metricError } from "./metric.ts";
 
 /** What to vary: `price=100..200`, `price=100..200:10` or `price=1,2,5`. */
@@ -13,22 +15,7 @@ export function readRange(graph: Graph, text: string): Range {
     metricError(text, offset, message, "bad-range");
   const equals = text.lastIndexOf("=");
   const name = (equals < 0 ? text : text.slice(0, equals)).trim();
-  const nodes = [...graph.parameters, ...graph.pools];
-  const labelled = nodes.filter(({ label }) => label.toLowerCase() === name.toLowerCase());
-  const id =
-    nodes.find((node) => node.id === name)?.id ??
-    (labelled.length === 1 ? labelled[0].id : undefined);
-  if (id === undefined) {
-    throw metricError(
-      text,
-      0,
-      `there is no Parameter or Pool ${quote(name)}.${didYouMean(
-        name,
-        nodes.map((node) => node.id),
-      )}`,
-      "unknown-name",
-    );
-  }
+  const id = findSettable(graph, name);
   if (equals < 0)
     throw fail(
       text.length,
@@ -41,6 +28,8 @@ export function readRange(graph: Graph, text: string): Range {
   const numbers = rest.split(isSpan ? /(\.\.|:)/ : /(,)/).flatMap((part, i) => {
     offset += part.length;
     if (i % 2 === 1) return [];
+    const percent = numberOf(part);
+    if (percent !== undefined) return percent;
     if (
       /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(part) &&
       Number.isFinite(Number(part)) &&

@@ -1,7 +1,7 @@
 import type { Graph } from "../graph/load.ts";
 import type { Estimate } from "./estimate.ts";
 import { readTarget } from "./expectation.ts";
-import { hasLuck, type MethodOptions, measure } from "./measure.ts";
+import { type MethodOptions, measure } from "./measure.ts";
 import { metricError } from "./metric.ts";
 import { type Grid, gridOf, readRange } from "./range.ts";
 
@@ -54,7 +54,11 @@ export async function solve(graph: Graph, options: SolveOptions): Promise<Soluti
       "bad-range",
     );
   const { metric, limit: target } = readTarget(graph, options.target);
-  const isSampled = hasLuck(graph) && !options.exact;
+  const [[first]] = await measure(graph, [metric], [{ [range.id]: range.from }], {
+    ...options,
+    runs: 1,
+  });
+  const isSampled = first.method === "sampled";
   const grid = gridOf(range, (width) =>
     Number(`1e${Number(width.toExponential().split("e")[1]) - (isSampled ? 3 : 5)}`),
   );
@@ -145,7 +149,7 @@ export async function solve(graph: Graph, options: SolveOptions): Promise<Soluti
   };
   if (!isSampled) return answer;
 
-  const [estimate] = await estimateAt([best.at], (options.baseSeed ?? 1) + 1);
+  const [estimate] = await estimateAt([best.at], Number(options.baseSeed ?? 1) + 1);
   const agrees = estimate.low <= best.estimate.high && best.estimate.low <= estimate.high;
   const plausible = [
     Math.min(best.at, grid.at(firstPlausible)),

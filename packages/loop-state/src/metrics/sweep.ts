@@ -1,8 +1,9 @@
 import { ProblemError, quote } from "@tickwork/documents";
 import type { Graph } from "../graph/load.ts";
+import type { Values } from "../graph/values.ts";
 import { requireWithin } from "../limits.ts";
 import type { Estimate } from "./estimate.ts";
-import { type MethodOptions, measure, type Values } from "./measure.ts";
+import { type MethodOptions, measure } from "./measure.ts";
 import { gridOf, readRange } from "./range.ts";
 
 export interface SweepOptions extends MethodOptions {

@@ -1,12 +1,14 @@
-import { validate } from "@tickwork/documents";
+import { ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
-import { type Graph, loadGraph, withValues } from "../graph/load.ts";
+import { type Graph, loadGraph } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
-import { createSampler } from "../kernel/kernel.ts";
-import type { Sampler } from "../kernel/sampler.ts";
+import { type Values, withValues } from "../graph/values.ts";
 import { requireCount } from "../limits.ts";
-import { blameSeed, runSeeds } from "../monte-carlo/runs.ts";
-import { type Metric, noValue, readMetric } from "./metric.ts";
+import { type Packed, packed, runSeeds } from "../monte-carlo/runs.ts";
+import { Counter, type Tallies } from "../monte-carlo/tally.ts";
+import { type Column, FREE_MAX, Sampler } from "../sampling/sampler.ts";
+import { readMetric } from "./metric.ts";
+import { statisticsObservation } from "./observe.ts";
 
 const jobSchema = z.object({
   graph: z.unknown(),
@@ -16,105 +18,146 @@ const jobSchema = z.object({
   baseSeed: z.number(),
   runs: z.number(),
   steps: z.number(),
+  /** Whether each run's own numbers are needed, and not only how often each came. */
+  keepsRuns: z.boolean(),
 });
 
 export type MeasuringJob = z.output<typeof jobSchema>;
 
+/** Some of the runs of one variant. It has a cell or column for each statistic of each metric. */
+export interface Stretch {
+  readonly variant: number;
+  readonly firstRun: number;
+  readonly runs: number;
+  readonly columns: readonly Column[];
+  /** One or the other: counts that merge exactly, or each column's values by run. */
+  readonly tallies?: Tallies;
+  readonly values?: readonly Packed[];
+  /** For each column, its least and greatest value, each with the first run that had it. */
+  readonly extremes: readonly Extremes[];
+}
+
+export interface Extremes {
+  least: number;
+  leastRun: number;
+  most: number;
+  mostRun: number;
+}
+
 export interface MeasuringPart {
-  /** A row for each item, with each metric's number. */
-  readonly samples: Float64Array;
+  readonly stretches: readonly Stretch[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-interface Compiled {
-  readonly graph: Graph;
-  readonly metrics: Metric[];
+interface Prepared {
   readonly sampler: Sampler;
+  readonly columns: readonly Column[];
 }
 
-function compile(graph: Graph, { metrics: texts, steps }: MeasuringJob): Compiled {
-  const metrics = texts.map((text) => readMetric(graph, text, steps));
-  const probes = metrics
-    .flatMap(({ observations }) => observations)
-    .filter((each) => each.kind !== "end");
-  return { graph, metrics, sampler: createSampler(graph, { steps, probes, traced: [] }) };
+/** A search sends the same model round after round, and its kernels are worth keeping. */
+const recent = new Map<string, Prepared>();
+const RECENT_MAX = 8;
+
+/**
+ * Gives each variant's sampler, set to its values. Variants that all set the same ids share one.
+ * `load` is called only if the model has to be compiled.
+ */
+export function samplersOf(job: MeasuringJob, load: () => Graph): (variant: number) => Prepared {
+  const { variants, metrics, steps } = job;
+  const model = JSON.stringify([job.graph, metrics, steps]);
+  const ids = variants[0]?.map(([id]) => id) ?? [];
+  const isShared = variants.every(
+    (entries) =>
+      entries.length === ids.length &&
+      entries.every(([id, value], i) => id === ids[i] && Math.abs(value) <= FREE_MAX),
+  );
+  const free = isShared
+    ? ids.map((id, i): [string, boolean] => [id, variants.some((entries) => entries[i][1] < 0)])
+    : [];
+  return (variant) => {
+    const values: Values = Object.fromEntries(variants[variant]);
+    const key = model + JSON.stringify(isShared ? free : values);
+    let prepared = recent.get(key);
+    if (!prepared) {
+      const graph = isShared ? load() : withValues(load(), values);
+      const statistics = metrics.flatMap((text) => readMetric(graph, text, steps).statistics);
+      const sampler = new Sampler(graph, statisticsObservation(statistics, steps), {
+        free: new Map(free),
+      });
+      prepared = { sampler, columns: sampler.columns };
+      recent.set(key, prepared);
+      if (recent.size > RECENT_MAX) recent.delete(recent.keys().next().value as string);
+    }
+    prepared.sampler.set(values);
+    return prepared;
+  };
 }
 
-/** A search sends the same model round after round, and its kernel is worth keeping warm. */
-let latest: { key: string; compiled: Compiled } | undefined;
-
-/** The task behind `sweep`, `solve`, `diff` and `testModel`. */
+/** The task behind `measure`, `sweep`, `solve`, `diff` and `testModel`. */
 export function measuringTask(given: unknown): (from: number, to: number) => MeasuringPart {
   const job = validate(jobSchema, given, { code: "bad-job" });
   requireCount("steps", job.steps);
   requireCount("runs", job.runs);
-  const key = JSON.stringify([job.graph, job.metrics, job.steps]);
-  if (latest?.key !== key) latest = { key, compiled: compile(loadGraph(job.graph), job) };
-  const base = latest.compiled;
-  const seedOf = runSeeds(job.baseSeed);
-  let current: { variant: number; compiled: Compiled; parameters: readonly number[] } | undefined;
+  const samplerOf = samplersOf(job, () => loadGraph(job.graph));
 
   return (from, to) => {
-    const width = job.metrics.length;
-    const samples = new Float64Array((to - from) * width);
+    const stretches: Stretch[] = [];
     const diagnostics: Diagnostic[] = [];
-    for (let item = from; item < to; ) {
-      const variant = Math.floor(item / job.runs);
-      if (current?.variant !== variant) {
-        const graph = withValues(base.graph, Object.fromEntries(job.variants[variant]));
-        current = {
-          variant,
-          compiled: graph.plan === base.graph.plan ? base : compile(graph, job),
-          parameters: graph.parameterValues,
-        };
-      }
-      const { sampler } = current.compiled;
-      const runs = Math.min(to, (variant + 1) * job.runs) - item;
-      sampler.setParameters(current.parameters);
+    for (let item = from; item < to; item += stretches[stretches.length - 1].runs) {
+      const [variant, firstRun] = [Math.floor(item / job.runs), item % job.runs];
+      const prepared = samplerOf(variant);
       try {
-        sample(
-          current.compiled,
-          seedOf,
-          item % job.runs,
-          runs,
-          samples.subarray((item - from) * width),
+        stretches.push(
+          sample(job, prepared, {
+            variant,
+            firstRun,
+            runs: Math.min(to - item, job.runs - firstRun),
+          }),
         );
       } catch (error) {
-        throw Object.assign(error as Error, { values: Object.fromEntries(job.variants[variant]) });
+        throw error instanceof ProblemError
+          ? Object.assign(error, { values: Object.fromEntries(job.variants[variant]) })
+          : error;
       }
-      diagnostics.push(...sampler.diagnostics());
-      item += runs;
+      diagnostics.push(...prepared.sampler.takeDiagnostics());
     }
-    return { samples, diagnostics };
+    return { stretches, diagnostics };
   };
 }
 
-const NO_TRACE = new Float64Array(0);
-
 function sample(
-  { metrics, sampler }: Compiled,
-  seedOf: (run: number) => number,
-  first: number,
-  runs: number,
-  samples: Float64Array,
-): void {
-  const isEnd = metrics.flatMap(({ observations }) =>
-    observations.map(({ kind }) => kind === "end"),
+  { baseSeed, keepsRuns }: MeasuringJob,
+  { sampler, columns }: Prepared,
+  span: Pick<Stretch, "variant" | "firstRun" | "runs">,
+): Stretch {
+  const { firstRun, runs } = span;
+  const width = sampler.optimised.outputs;
+  const counter = new Counter(width, Math.min(4096, runs));
+  const values = Array.from({ length: keepsRuns ? width : 0 }, () => new Float64Array(runs));
+  const extremes = Array.from(
+    { length: width },
+    (): Extremes => ({ least: Infinity, leastRun: firstRun, most: -Infinity, mostRun: firstRun }),
   );
-  const [probed, observed] = [new Float64Array(isEnd.length), new Float64Array(isEnd.length)];
-  let run = 0;
-  try {
-    for (; run < runs; run++) {
-      const endedAt = sampler.run(seedOf(first + run), probed, 0, NO_TRACE) || Infinity;
-      for (let i = 0, probe = 0; i < isEnd.length; i++)
-        observed[i] = isEnd[i] ? endedAt : probed[probe++];
-      for (let i = 0, at = 0; i < metrics.length; at += metrics[i++].observations.length) {
-        const value = metrics[i].valueOf(observed, at);
-        if (Number.isNaN(value)) throw noValue(metrics[i]);
-        samples[run * metrics.length + i] = value;
+  sampler.run(
+    runSeeds(baseSeed, sampler.luck),
+    firstRun,
+    firstRun + runs,
+    (outputs, stride, first, count) => {
+      for (const [column, seen] of extremes.entries()) {
+        const some = outputs.subarray(column * stride, column * stride + count);
+        if (keepsRuns) values[column].set(some, first - firstRun);
+        else counter.add(column, some, 0, count);
+        for (let run = 0; run < count; run++) {
+          if (some[run] < seen.least) [seen.least, seen.leastRun] = [some[run], first + run];
+          if (some[run] > seen.most) [seen.most, seen.mostRun] = [some[run], first + run];
+        }
       }
-    }
-  } catch (error) {
-    throw blameSeed(error, seedOf(first + run));
-  }
+    },
+  );
+  return {
+    ...span,
+    columns,
+    extremes,
+    ...(keepsRuns ? { values: values.map(packed) } : { tallies: counter.take() }),
+  };
 }

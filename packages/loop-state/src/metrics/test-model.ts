@@ -1,84 +1,212 @@
-import { COMPARISONS } from "../expression/evaluate.ts";
-import { type Graph, withValues } from "../graph/load.ts";
+import { ProblemError } from "@tickwork/documents";
+import { compare } from "../expression/syntax.ts";
+import type { Graph } from "../graph/load.ts";
+import { withValues } from "../graph/values.ts";
+import { EVERYONE } from "../model/population.ts";
 import type { Profile } from "../model/profiles.ts";
 import { runSeeds } from "../monte-carlo/runs.ts";
 import type { Estimate } from "./estimate.ts";
 import { type Claim, type Expectation, readClaim } from "./expectation.ts";
-import { type Measurement, type MeasureOptions, sampleVariants } from "./measure.ts";
+import {
+  exactMetric,
+  type Measurement,
+  type MeasureOptions,
+  sampleVariants,
+  sharesOf,
+} from "./measure.ts";
 
 export interface TestOptions extends MeasureOptions {
   readonly expectations: readonly Expectation[];
-  /** With none, the model's own values are tested. */
+  /** With none, the model's own values are tested. With a `mix`, only expectations that name one use them. */
   readonly profiles?: readonly Profile[];
+  /** The most steps in all to sample for one profile, when `runs` leave a verdict open. Default 2e8. */
+  readonly budget?: number;
 }
 
 export interface Verdict extends Claim {
   readonly that: string;
   readonly profile?: string;
   readonly holds: boolean;
-  /** The limit lies within the estimate's interval, so another seed could decide otherwise. */
+  /** Sampling could not tell within its budget, which counts as not holding. */
   readonly isClose: boolean;
   readonly estimate: Estimate;
-  /** The seed of a run that shows the failure. */
+  /** How many runs the estimate rests on. 0 if it is exact. */
+  readonly runs: number;
+  /** The seed of a run that shows the failure, if one was drawn. */
   readonly replaySeed?: number;
+  /** For `everyone`, the values of the profile whose run that is. */
+  readonly replayValues?: Profile["values"];
 }
+
+const STEPS_BUDGET = 2e8;
+const RUNS_MAX = 4_000_000;
+/** The exact solver's budget for a first try, before any sampling. */
+const QUICK_BUDGET = 40_000;
+/** Sampling looks several times, so it waits for 3.5 standard errors, not an interval's 1.96. */
+const CAUTION = 1.8;
 
 /** Tests each expectation for each profile that it applies to. */
 export async function testModel(graph: Graph, options: TestOptions): Promise<Verdict[]> {
-  const { expectations, profiles = [], steps, baseSeed = 1 } = options;
+  const { expectations, profiles = [], mix } = options;
+  const subjects = [
+    ...(mix ? [{ name: EVERYONE, values: {}, mix }] : []),
+    ...(profiles.length > 0 || mix ? profiles : [{ name: undefined, values: {} }]).map((each) => ({
+      ...each,
+      mix: undefined,
+    })),
+  ];
   const verdicts: Verdict[] = [];
-  for (const { name, values } of profiles.length > 0
-    ? profiles
-    : [{ name: undefined, values: {} }]) {
-    const due = expectations.filter(
-      (each) => !each.profiles || (name !== undefined && each.profiles.includes(name)),
+  for (const { name, values, mix: own } of subjects) {
+    const due = expectations.filter((each) =>
+      each.profiles ? name !== undefined && each.profiles.includes(name) : !mix || own,
     );
-    if (due.length === 0) continue;
-    const variant = withValues(graph, values);
-    const claims = due.map(({ that }) => readClaim(variant, that, steps));
-    const [measurement] = await sampleVariants(
-      graph,
-      claims.map(({ metric }) => metric),
-      [values],
-      options,
-      (all) => all,
-    );
-    for (const [i, claim] of claims.entries()) {
-      const estimate = measurement.estimates[i];
-      const { value, low, high } = estimate;
-      const holds = COMPARISONS[claim.comparison](value, claim.limit);
-      const isClose =
-        !claim.ofEveryRun &&
-        low < high &&
-        Number.isFinite(high - low) &&
-        low <= claim.limit &&
-        claim.limit <= high;
-      const replaySeed = holds ? undefined : runSeeds(baseSeed)(worstRun(measurement, i, claim));
-      verdicts.push({
-        that: due[i].that,
-        profile: name,
-        holds,
-        isClose,
-        estimate,
-        replaySeed,
-        ...claim,
+    try {
+      const judged = await judge(withValues(graph, values), due, {
+        ...options,
+        mix: own,
+        onDiagnostics: (found) => options.onDiagnostics?.(found, graph),
       });
+      verdicts.push(...judged.map((verdict) => ({ ...verdict, profile: name })));
+    } catch (error) {
+      throw error instanceof ProblemError && !own ? Object.assign(error, { values }) : error;
     }
   }
   return verdicts;
 }
 
-/** The first of the runs that lie furthest on the wrong side. */
-function worstRun(
-  { samples, estimates }: Measurement,
-  column: number,
-  { comparison, limit }: Claim,
-): number {
-  const isTooHigh =
-    comparison.startsWith("<") || (!comparison.startsWith(">") && estimates[column].value > limit);
-  let worst = column;
-  for (let at = column; at < samples.length; at += estimates.length) {
-    if (isTooHigh ? samples[at] > samples[worst] : samples[at] < samples[worst]) worst = at;
+async function judge(
+  graph: Graph,
+  expectations: readonly Expectation[],
+  options: TestOptions,
+): Promise<Verdict[]> {
+  const { steps, budget = STEPS_BUDGET } = options;
+  const verdicts = expectations.map(({ that }): Verdict | Claim => {
+    const claim = { that, ...readClaim(graph, that, steps) };
+    return exactly(graph, claim, { ...options, budget: QUICK_BUDGET }) ?? claim;
+  });
+  const sample = async (
+    runs: number,
+    isWanted: (verdict: Verdict | Claim) => boolean,
+  ): Promise<void> => {
+    const wanted = [...verdicts.entries()].filter(([, verdict]) => isWanted(verdict));
+    const metrics = wanted.map(([, { metric }]) => metric);
+    const [measurements] = await sampleVariants(
+      graph,
+      metrics,
+      [{}],
+      { ...options, runs },
+      (all) => all,
+    );
+    for (const [i, [at, known]] of wanted.entries()) {
+      const { estimate } = measurements[i];
+      const holds = sureOf(known, estimate);
+      const sampled = {
+        holds: holds === true,
+        isClose: holds === undefined,
+        estimate,
+        runs: estimate.method === "exact" ? 0 : runs,
+      };
+      const verdict = {
+        ...(isExact(known) ? { ...sampled, ...known } : { ...known, ...sampled }),
+      } as Verdict;
+      verdicts[at] = verdict.holds
+        ? verdict
+        : { ...verdict, ...worstRun(graph, measurements[i], verdict, options) };
+    }
+  };
+  // An exact failure is sampled too, to find a run that shows it.
+  await sample(options.runs, (verdict) => !isExact(verdict) || !verdict.holds);
+  const isOpen = (verdict: Verdict | Claim): boolean =>
+    "holds" in verdict &&
+    verdict.runs > 0 &&
+    (verdict.isClose || (verdict.holds && isUnrefuted(verdict, verdict.estimate)));
+  const most = Math.min(RUNS_MAX, budget / steps / sharesOf(options).length);
+  for (let runs = 4 * options.runs; runs <= most && verdicts.some(isOpen); runs *= 4)
+    await sample(runs, isOpen);
+  return (verdicts as Verdict[]).map(
+    (verdict) =>
+      (verdict.isClose && exactly(graph, verdict, { ...options, budget: undefined })) || verdict,
+  );
+}
+
+const isExact = (verdict: Verdict | Claim): verdict is Verdict =>
+  "estimate" in verdict && verdict.estimate.method === "exact";
+
+function exactly(
+  graph: Graph,
+  claim: Claim & { that: string },
+  options: TestOptions,
+): Verdict | undefined {
+  try {
+    const estimate = exactMetric(graph, claim.metric, options);
+    return { ...claim, holds: sureOf(claim, estimate) === true, isClose: false, estimate, runs: 0 };
+  } catch (error) {
+    if (error instanceof ProblemError && ["over-budget", "not-exact"].includes(error.code))
+      return undefined;
+    throw error;
   }
-  return Math.floor(worst / estimates.length);
+}
+
+/** Whether the claim says that something never happens, which a sample can break but never prove. */
+function isUnrefuted(
+  { comparison, limit }: Claim,
+  { value, low, high, isChance, sameInRuns }: Estimate,
+): boolean {
+  if (!compare(comparison, value, limit)) return false;
+  if (isChance) return value === limit && sameInRuns !== undefined;
+  const isExtreme = sameInRuns === undefined && (low === value || high === value);
+  return (
+    isExtreme &&
+    ((low === -Infinity && comparison !== "<" && comparison !== "<=") ||
+      (high === Infinity && !comparison.startsWith(">")))
+  );
+}
+
+/** Whether the claim holds, or undefined if the sample cannot tell. */
+function sureOf(claim: Claim, estimate: Estimate): boolean | undefined {
+  const { comparison, limit } = claim;
+  const { method, value, low, high, isChance, never } = estimate;
+  if (Number.isNaN(value)) return method === "exact" ? false : undefined;
+  // The solver's sums round, so 3.4999999999999996 is the 3.5 that it stands for.
+  if (method === "exact")
+    return compare(
+      comparison,
+      Math.abs(value - limit) <= 1e-11 * Math.abs(limit) ? limit : value,
+      limit,
+    );
+  if (isUnrefuted(claim, estimate)) return true;
+  // One run is enough to show that a chance is neither 0 nor 1.
+  if (isChance && (limit === 0 || limit === 1) && value !== limit)
+    return compare(comparison, value, limit);
+  const widened = (end: number): number =>
+    never > 0 || end === value ? end : value + CAUTION * (end - value);
+  const [from, to] = [widened(low), widened(high)];
+  if (from < limit && limit < to) return undefined;
+  const [atLow, atHigh] = [from, to].map((end) => compare(comparison, end, limit));
+  return atLow === atHigh ? atLow : undefined;
+}
+
+/** The first of the runs that lie furthest on the wrong side, if any does. */
+function worstRun(
+  graph: Graph,
+  { samples: [samples] }: Measurement,
+  verdict: Verdict,
+  options: TestOptions,
+): Partial<Verdict> {
+  const { comparison, limit, estimate } = verdict;
+  const isTooHigh =
+    comparison.startsWith("<") || (!comparison.startsWith(">") && estimate.value > limit);
+  const runs = samples.map(({ least, leastRun, most, mostRun }, profile) => ({
+    profile,
+    ...(isTooHigh ? { value: most, run: mostRun } : { value: least, run: leastRun }),
+  }));
+  const worst = runs.reduce((a, b) =>
+    (isTooHigh ? b.value > a.value : b.value < a.value) ? b : a,
+  );
+  if (compare(comparison, worst.value, limit)) return {};
+  const replayValues = options.mix && sharesOf(options)[worst.profile].values;
+  return {
+    replaySeed: runSeeds(options.baseSeed ?? 1, graph.luck)(worst.run),
+    ...(replayValues && { replayValues }),
+  };
 }

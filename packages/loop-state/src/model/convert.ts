@@ -1,6 +1,8 @@
-import { ProblemError } from "@tickwork/documents";
-import { groupBy } from "../collections.ts";
+import { ProblemError, quote } from "@tickwork/documents";
+import * as z from "zod";
+import { byId, groupBy } from "../collections.ts";
 import { engineDigest } from "../graph/digests.ts";
+import { type Fields, FLOW_FIELDS, NODE_FIELDS } from "../graph/fields.ts";
 import {
   asObject,
   type FileEdge,
@@ -8,13 +10,15 @@ import {
   type GraphDocument,
   type Json,
   SCHEMAS,
+  STATE_FIELDS,
 } from "../graph/file.ts";
 import { type Graph, loadGraph } from "../graph/load.ts";
 import { warningsOf } from "../graph/warnings.ts";
+import { SCRIPT_KEYS } from "../rules/schema.ts";
 import { layOut } from "./layout.ts";
 import { loadModel } from "./load.ts";
-import { derivedId, shortEffect, shortExpression, shortFlow } from "./phrases.ts";
-import { BARE, SECTIONS, type Section, SHORT_SCHEMA } from "./schema.ts";
+import { derivedId, longExpression, shortEffect, shortExpression, shortFlow } from "./phrases.ts";
+import { BARE, EXTRAS, SECTIONS, type Section, SHORT_SCHEMA } from "./schema.ts";
 
 function runsAlike(graph: Graph, load: () => Graph): boolean {
   try {
@@ -34,11 +38,46 @@ export function toGraphFile(graph: Graph): GraphDocument {
     type: node.type ?? file.nodes[i].fields.kind,
     position: node.position ?? positions[i],
   }));
-  const under = (schema: string): GraphDocument => ({ ...document, schema, version: 1, nodes });
-  const portable = file.model === 3 ? [SCHEMAS[1], SCHEMAS[2]] : [];
-  return under(
-    portable.find((schema) => runsAlike(graph, () => loadGraph(under(schema)))) ?? document.schema,
+  const own: GraphDocument = { ...document, version: 1, nodes };
+  const portable =
+    file.dialect === 3 ? [SCHEMAS[1], SCHEMAS[2]].map((schema) => inLoopStudio(own, schema)) : [];
+  return portable.find((each) => runsAlike(graph, () => loadGraph(each))) ?? own;
+}
+
+/** The document as Loop Studio spells it, which may not mean the same. */
+function inLoopStudio(
+  { luck: _luck, labelOrder: _order, ...document }: GraphDocument,
+  schema: string,
+): GraphDocument {
+  const nodes = document.nodes.map((node) => {
+    const data = asObject(node.data);
+    const phrase = typeof data.expr === "string" ? longExpression(data.expr) : undefined;
+    return phrase && "value" in phrase ? { ...node, data: { ...data, expr: phrase.value } } : node;
+  });
+  return { ...document, schema, nodes };
+}
+
+/** Why Loop Studio cannot open the model's graph file, or nothing if it can. */
+export function whyNotPortable(graph: Graph): string[] {
+  if (toGraphFile(graph).schema !== SCHEMAS[3]) return [];
+  const { plan, document } = graph;
+  const { rules, tables, traits } = plan.script;
+  const parts = { rules, tables, traits, families: graph.checked.members };
+  const reasons = Object.entries(parts).flatMap(([what, { size }]) =>
+    size > 0 ? `it has ${what}, which a diagram cannot hold` : [],
   );
+  if (reasons.length > 0) return reasons;
+  const isPortableWith = (changes: Json): boolean =>
+    toGraphFile(loadGraph({ ...document, ...changes })).schema !== SCHEMAS[3];
+  const luck = `it draws with Tickwork's generator. Add ${quote("luck: loop-studio")} to use Loop Studio's`;
+  if (isPortableWith({ luck: "loop-studio" })) return [luck];
+  if (isPortableWith({ luck: "loop-studio", labelOrder: "id" }))
+    return [
+      "its labels apply in the order written, and Loop Studio applies them in the order of their ids",
+    ];
+  return [
+    'it uses what Loop Studio lacks, such as an expression in a flow, a function, "repeat", "if", "transit" or "drawBy"',
+  ];
 }
 
 /** The short form, with the same engine digest. What changes no number is kept under `studio`. */
@@ -63,8 +102,13 @@ export function toShortForm(graph: Graph): Json {
     expect,
     nodes,
     edges,
-    ...others
+    labelOrder,
+    ...rest
   } = graph.document;
+  const isScript = (key: string): boolean => file.dialect === 3 && SCRIPT_KEYS.includes(key);
+  const [script, others] = [true, false].map((wanted) =>
+    Object.fromEntries(Object.entries(rest).filter(([key]) => isScript(key) === wanted)),
+  );
   const effects = new Map(plan.stateEdges.map((edge) => [edge.id, shortEffect(edge)]));
   const sections = (Object.keys(SECTIONS) as Section[]).map((section) => {
     const members = file.nodes.filter(({ fields }) => fields.kind === SECTIONS[section]);
@@ -78,16 +122,21 @@ export function toShortForm(graph: Graph): Json {
       ),
     ];
   });
-  const edgesOf = (kind: string): Json => {
-    const byEnds = groupBy(
-      file.edges.filter(({ fields }) => fields.kind === kind),
-      ({ source, target }) => `${source} -> ${target}`,
-    );
-    const entries = [...byEnds].map(
-      ([ends, list]) => [ends, list.map((edge) => edgeEntry(edge, effects.get(edge.id)))] as const,
-    );
+  const edgesOf = (kind: string): Json | Json[] => {
+    const some = file.edges.filter(({ fields }) => fields.kind === kind);
+    // The short form applies labels as they are written, so they are written as they apply.
+    if (kind === "state" && !(file.dialect === 3 && labelOrder === "written")) some.sort(byId);
+    const endsOf = ({ source, target }: FileEdge): string => `${source} -> ${target}`;
+    const byEnds = [...groupBy(some, endsOf)];
+    const entryOf = (edge: FileEdge): unknown => edgeEntry(edge, effects.get(edge.id));
+    const keepsOrder = byEnds.flatMap(([, list]) => list).every((edge, i) => edge === some[i]);
+    if (kind === "state" && !keepsOrder)
+      return some.map((edge) => ({ [endsOf(edge)]: entryOf(edge) }));
     return Object.fromEntries(
-      entries.map(([ends, list]) => [ends, list.length === 1 ? list[0] : list]),
+      byEnds.map(([ends, list]) => [
+        ends,
+        list.length === 1 ? entryOf(list[0]) : list.map(entryOf),
+      ]),
     );
   };
   const model = filled({
@@ -99,6 +148,8 @@ export function toShortForm(graph: Graph): Json {
       steps: settings.steps,
       track: settings.tracked,
     }),
+    ...script,
+    luck: graph.luck === "loop-studio" ? graph.luck : undefined,
     ...Object.fromEntries(sections),
     flows: edgesOf("resource"),
     state: edgesOf("state"),
@@ -117,30 +168,25 @@ export function toShortForm(graph: Graph): Json {
 }
 
 function nodeEntry(section: Section, { id, label, fields }: FileNode, data: Json): unknown {
-  const read: Json = fields;
-  const unless = (field: string, usual: unknown): unknown =>
-    read[field] === usual ? undefined : read[field];
-  const number = (field: string): unknown =>
-    section === "parameters" && Number.isFinite(data[field]) ? data[field] : undefined;
-  const expression = (field: string): unknown =>
-    typeof read[field] === "string" ? shortExpression(read[field]) : undefined;
+  const declared: Fields = NODE_FIELDS[fields.kind];
   const [any, all] = section === "sources" ? ["pushAny", "pushAll"] : ["pullAny", "pullAll"];
-  const mode = read.mode === all ? all : any;
+  const written = Object.entries(declared).map(([name, { usual, isExpression }]) => {
+    const value = (fields as Json)[name];
+    if (name === "mode")
+      return [
+        name,
+        (value === all) === (section === "converters") ? undefined : value === all ? all : any,
+      ];
+    if (value === usual && name !== BARE[section]) return [name, undefined];
+    return [name, isExpression && typeof value === "string" ? shortExpression(value) : value];
+  });
+  const extras = Object.entries(EXTRAS[section]).map(([name, schema]) => [
+    name,
+    z.safeParse(schema, data[name]).data,
+  ]);
   const entry = filled({
+    ...Object.fromEntries([...extras, ...written]),
     label: label === id || data.label === undefined ? undefined : label,
-    value: read.value,
-    min: number("min"),
-    max: number("max"),
-    step: number("step"),
-    initial: read.initial,
-    capacity: read.capacity,
-    expr: expression("expr"),
-    activation: unless("activation", "automatic"),
-    mode: mode === (section === "converters" ? all : any) ? undefined : mode,
-    distribution: unless("distribution", "deterministic"),
-    drawBy: read.drawBy,
-    if: expression("if"),
-    allow: "activation" in read ? data.allow : undefined,
   });
   const keys = Object.keys(entry);
   return keys.length === 1 && keys[0] === BARE[section] ? entry[keys[0]] : entry;
@@ -154,7 +200,7 @@ function edgeEntry({ id, source, target, fields }: FileEdge, effect: string | un
       : id;
   const entry = filled(
     isFlow
-      ? { flow: shortFlow(fields.flow), transit: fields.transit, id: ownId }
+      ? { ...fields, kind: undefined, flow: shortFlow(fields.flow), id: ownId }
       : { effect, id: ownId },
   );
   return Object.keys(entry).length === 1 ? Object.values(entry)[0] : entry;
@@ -162,27 +208,11 @@ function edgeEntry({ id, source, target, fields }: FileEdge, effect: string | un
 
 const NODE_KEYS = {
   own: ["id", "type", "data"],
-  data: [
-    "kind",
-    "label",
-    "value",
-    "min",
-    "max",
-    "step",
-    "initial",
-    "capacity",
-    "expr",
-    "activation",
-    "mode",
-    "distribution",
-    "drawBy",
-    "if",
-    "allow",
-  ],
+  data: ["kind", ...[...Object.values(NODE_FIELDS), ...Object.values(EXTRAS)].flatMap(Object.keys)],
 };
 const EDGE_KEYS = {
   own: ["id", "source", "target", "data"],
-  data: ["kind", "flow", "transit", "mode", "expr", "delay", "timing", "when"],
+  data: [...Object.keys(FLOW_FIELDS), ...STATE_FIELDS],
 };
 
 /** By id, what each element holds beyond the keys that the short form has a place for. */

@@ -1,7 +1,9 @@
-import { check, didYouMean, type Path, type Problem, quote } from "@tickwork/documents";
+import { check, type Path, type Problem, quote } from "@tickwork/documents";
 import type * as z from "zod";
 import { asObject, type GraphDocument, type Json, SCHEMAS } from "../graph/file.ts";
-import { derivedId, longEffect, longExpression, longFlow, type Phrase } from "./phrases.ts";
+import { Hints } from "../hints.ts";
+import { SCRIPT_KEYS } from "../rules/schema.ts";
+import { derivedId, longEffect, longFlow, type Phrase } from "./phrases.ts";
 import { BARE, EDGES, NODES, OUTLINE, RUN, SECTIONS, type Section } from "./schema.ts";
 
 export interface Expansion {
@@ -35,11 +37,22 @@ export function expand(json: unknown): Expansion {
   }
 
   const { seed, runs, steps, track } = RUN.safeParse(model.run).data ?? {};
-  const { name, profiles, expect } = model;
   const settings = model.run ? { baseSeed: seed, runs, steps, tracked: track } : undefined;
-  const extras = JSON.parse(
-    JSON.stringify({ name, recommendedRunConfig: settings, profiles, expect }),
+  const kept = ["name", ...SCRIPT_KEYS, "profiles", "expect"].filter(
+    (key) => (model[key] ?? undefined) !== undefined,
   );
+  const extras = {
+    ...(settings && { recommendedRunConfig: JSON.parse(JSON.stringify(settings)) }),
+    ...(expander.edges.some(({ data }) => asObject(data).mode === "label") && {
+      labelOrder: "written",
+    }),
+    ...Object.fromEntries(kept.map((key) => [key, model[key]])),
+  };
+  if (Object.keys(asObject(model.banners)).length > 0) {
+    const message =
+      "Banners must be turned into rules first. Pass the model through withBanners from @tickwork/gacha-pity.";
+    expander.problems.push({ code: "bad-field", message, path: ["banners"] });
+  }
   const { nodes, edges, problems, origins } = expander;
   return {
     document: {
@@ -71,6 +84,7 @@ class Expander {
   readonly origins = new Map<string, { path: Path; entry: unknown }>();
   private readonly kinds = new Map<string, string>();
   private readonly edgeIds = new Set<string>();
+  private readonly hints = new Hints();
   private readonly studio: Json;
 
   constructor(studio: Json) {
@@ -120,12 +134,10 @@ class Expander {
     const given = this.checked<unknown>(NODES[section], entry, path) ?? {};
     const fields: Json =
       typeof given === "object" ? { ...given } : { [BARE[section] ?? ""]: given };
-    for (const field of ["expr", "if"].filter((name) => name in fields)) {
-      const at = typeof given === "object" ? [...path, field] : path;
-      fields[field] =
-        this.read(longExpression(String(fields[field])), "bad-expression", fields[field], at) ??
-        "0";
-    }
+    // A spreadsheet's formulas start with `=`. A space takes its place, to keep the columns.
+    for (const [field, value] of Object.entries(fields))
+      if (field !== "label" && typeof value === "string")
+        fields[field] = value.replace(/^(\s*)=/, "$1 ");
     if (typeof fields.drawBy === "string") fields.drawBy = fields.drawBy.replace(/^@/, "");
     const defaults = kind === "converter" ? { mode: "pullAll" } : {};
     this.kinds.set(id, kind);
@@ -182,7 +194,8 @@ class Expander {
     if (ends) return ends;
     const unknown = splits.length === 1 ? splits[0].filter((name) => !this.kinds.has(name)) : [];
     const messages = unknown.map(
-      (name) => `There is no node ${quote(name)}.${didYouMean(name, this.kinds.keys())}`,
+      (name) =>
+        `There is no node ${quote(name)}.${this.hints.about(name, () => this.kinds.keys())}`,
     );
     this.problems.push({
       code: "edge-inert",

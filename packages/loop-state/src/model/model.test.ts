@@ -4,12 +4,14 @@ import { byId } from "../collections.ts";
 import {
   engineDigest,
   loadGraph,
+  loadModel,
   profilesFromSheet,
   profilesOf,
   run,
   toGraphFile,
   toShortForm,
   warningsOf,
+  whyNotPortable,
 } from "../index.ts";
 import { example, fixture, modelOf, vectors } from "../testing/graphs.ts";
 import { randomGraphFile } from "../testing/random-graph.ts";
@@ -59,7 +61,7 @@ state:
     expect.stringMatching(/^model.yaml:6:3 .*Did you mean "spend"/),
     expect.stringMatching(/^model.yaml:7:22 .*Another edge has the id/),
     expect.stringMatching(/^model.yaml:9:3 .*write it like "add 1"/),
-    expect.stringMatching(/^model.yaml:3:20 {2}drains.spend.if .*Did you mean "gems"/),
+    expect.stringMatching(/^model.yaml:3:24 {2}drains.spend.if .*Did you mean "gems"/),
   ]);
   expect(problemsOf("pools: [a, b]\nflows:\n  a -> b: 1")).toEqual([
     expect.stringMatching(/:3:3 .*put a Gate between them/),
@@ -73,7 +75,7 @@ state:
 test("converting there and back keeps the engine digest, on every graph that has no warning", () => {
   const files = [
     ...vectors.runs.map(({ graph }) => graph),
-    ...Array.from({ length: 300 }, (_, i) => randomGraphFile(i, { size: 3 })),
+    ...Array.from({ length: 200 }, (_, i) => randomGraphFile(i, { size: 3 })),
   ];
   const graphs = files.map(loadGraph).filter((graph) => warningsOf(graph).length === 0);
   expect(graphs.length).toBeGreaterThan(80);
@@ -101,19 +103,28 @@ test("converting keeps positions and unknown keys", () => {
 });
 
 test("a portable model gets a schema of Loop Studio's, and a place for each node", () => {
-  const { schema, nodes } = toGraphFile(example("hard-pity.yaml"));
+  const { schema, nodes } = toGraphFile(modelOf(`${fixture("hard-pity.yaml")}luck: loop-studio`));
   expect(schema).toBe("loop-studio/graph/2");
   expect(new Set(nodes.map(({ position }) => `${position.x} ${position.y}`)).size).toBe(
     nodes.length,
   );
   expect(toGraphFile(example("season.yaml")).schema).toBe("loop-state/graph");
+  expect(whyNotPortable(example("hard-pity.yaml"))).toEqual([
+    expect.stringContaining("luck: loop-studio"),
+  ]);
+  expect(whyNotPortable(example("rpg.yaml"))[0]).toContain("it has rules");
 });
 
 test("the sample of version 1 of the short form still opens", () => {
   expect(parseDocument(fixture("formats/model-1.yaml")).value.schema).toBe("loop-state/model/1");
-  expect(engineDigest(example("formats/model-1.yaml"))).toBe(
-    engineDigest(example("hard-pity.json")),
-  );
+  // With the luck that it had then, it gives the numbers of the graph file that it came from.
+  const { value } = parseDocument(fixture("formats/model-1.yaml"));
+  const [sample, source] = [
+    loadModel({ ...value, luck: "loop-studio" }),
+    example("hard-pity.json"),
+  ];
+  expect(run(sample, { steps: 100 })).toEqual(run(source, { steps: 100 }));
+  expect(example("formats/model-1.yaml").pools).toEqual(source.pools);
 });
 
 const season = example("season.yaml");

@@ -1,6 +1,6 @@
 // The short form's texts, to and from those of a graph file.
-import { type Dialect, parseExpression } from "../expression/parse.ts";
-import { referencesOf, writeReference } from "../expression/syntax.ts";
+import { parseExpression } from "../expression/parse.ts";
+import { referencesOf, writeName, writeReference } from "../expression/syntax.ts";
 import type { Json } from "../graph/file.ts";
 import { isLiteralFlow } from "../graph/flow.ts";
 import type { StateEdge } from "../graph/plan.ts";
@@ -21,45 +21,54 @@ function plainNumber(value: number): string {
   );
 }
 
-function respell(text: string, dialect: Dialect, spell: (id: string) => string): Phrase<string> {
-  const parsed = parseExpression(text, dialect);
+function respell(text: string, spell: (id: string) => string | undefined): Phrase<string> {
+  const parsed = parseExpression(text, "full");
   if ("fault" in parsed)
     return { fault: `at column ${parsed.fault.column}, ${parsed.fault.message}` };
   let [value, from] = ["", 0];
-  for (const { id, start, end } of referencesOf(parsed.expression)) {
-    value += text.slice(from, start) + spell(id);
+  for (const { id, start, end } of referencesOf(parsed.value).sort((a, b) => a.start - b.start)) {
+    value += text.slice(from, start) + (spell(id) ?? text.slice(start, end));
     from = end;
   }
   return { value: value + text.slice(from) };
 }
 
-/** Gives every name its `@`. */
+/** Gives every name its `@`, as Loop Studio needs. */
 export function longExpression(text: string): Phrase<string> {
-  return respell(text.trim().replace(/^=\s*/, ""), "short", writeReference);
+  return respell(text.trim(), writeReference);
 }
 
 /** Drops each `@` that can go. */
 export function shortExpression(text: string): string {
-  const isBare = (id: string): boolean =>
-    /^[\p{L}_][\p{L}\p{N}_]*$/u.test(id) && !/^(and|or|not|all|d\d+)$/i.test(id);
-  const phrase = respell(text.trim(), "extended", (id) => (isBare(id) ? id : writeReference(id)));
+  const phrase = respell(text.trim(), (id) =>
+    /^(all|d\d+)$/i.test(id) ? writeReference(id) : writeName(id),
+  );
   return "value" in phrase ? phrase.value : text;
 }
 
 export function longFlow(written: string | number): Phrase<string> {
   const text = typeof written === "number" ? plainNumber(written) : written.trim();
+  const [, low, gap, high] = /^([\d.]+)(\s*-\s*)([\d.]+)$/.exec(text) ?? [];
+  if (gap && (gap !== "-" || Number(low) > Number(high))) {
+    const [least, most] = [low, high].sort((a, b) => Number(a) - Number(b));
+    return {
+      fault: `it could be a range or a subtraction. Write ${least}-${most} for the range, or =${low} - ${high} for the difference`,
+    };
+  }
   if (text === "" || isLiteralFlow(text)) return { value: text || "1" };
   if (/^-\s*[\d.]+%?$/.test(text)) return { fault: "a flow cannot be negative" };
   if (/^[\d.]+,[\d,.]+%?$/.test(text))
     return { fault: "write decimals with a point, and thousands unseparated" };
+  if (text.startsWith("=")) return { value: text };
   const phrase = longExpression(text);
-  if ("fault" in phrase) return phrase;
-  const isName = !text.startsWith("=") && /^@(\w+|\{([^\\}]|\\.)+\})$/.test(phrase.value);
-  return { value: isName ? phrase.value : `=${phrase.value}` };
+  const isName = "value" in phrase && /^@(\w+|\{([^\\}.]|\\.)+\})$/.test(phrase.value);
+  return isName ? phrase : { value: `=${text}` };
 }
 
 export function shortFlow(written: string): string | number {
   const text = written.trim() || "1";
+  const ends = /^(\d+)\s*-\s*(\d+)$/.exec(text)?.slice(1);
+  if (ends) return ends.sort((a, b) => Number(a) - Number(b)).join("-");
   if (isLiteralFlow(text)) return String(Number(text)) === text ? Number(text) : text;
   const expression = shortExpression(text.replace(/^=/, ""));
   const reread = longFlow(expression);

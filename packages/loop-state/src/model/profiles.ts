@@ -2,7 +2,6 @@ import {
   type Cell,
   cellAt,
   type DecimalMark,
-  didYouMean,
   foldName,
   isNumberCell,
   numberReader,
@@ -12,8 +11,11 @@ import {
   type Row,
 } from "@tickwork/documents";
 import { groupBy } from "../collections.ts";
+import { numberOf } from "../expression/parse.ts";
+import { findCell } from "../graph/cells.ts";
 import { asObject } from "../graph/file.ts";
 import type { Graph } from "../graph/load.ts";
+import { Hints } from "../hints.ts";
 
 /** A kind of player: values for Parameters, or starting values for Pools, by id. */
 export interface Profile {
@@ -22,17 +24,17 @@ export interface Profile {
 }
 
 const PROFILES_MAX = 100;
-/** Looking for the nearest name is slow, and nobody reads more hints than this. */
-const HINTS_MAX = 50;
 
-/** Finds a Parameter or Pool by its id or label, however it is spaced or capitalised. */
+/** Finds a table's cell, or a Parameter or Pool by its id or label, however that is spaced or capitalised. */
 class Names {
   private readonly ids: string[];
   private readonly folded: Map<string, { id: string }[]>;
-  private hints = 0;
+  private readonly plan: Graph["plan"];
+  private readonly hints = new Hints();
 
-  constructor({ parameters, pools }: Graph) {
-    const nodes = [...parameters, ...pools];
+  constructor({ parameters, pools, plan }: Graph) {
+    const nodes = [...parameters, ...pools.filter(({ family }) => !family)];
+    this.plan = plan;
     this.ids = nodes.map(({ id }) => id);
     const spellings = nodes.flatMap(({ id, label }) =>
       [...new Set([id, label].map(foldName))].map((name) => ({ id, name })),
@@ -41,15 +43,17 @@ class Names {
   }
 
   find(name: string): string | undefined {
+    const cell = name.includes("[") ? findCell(this.plan, name) : undefined;
+    if (cell) return cell.id;
     const matches = this.folded.get(foldName(name.replace(/^@/, ""))) ?? [];
     return matches.length === 1 ? matches[0].id : matches.find(({ id }) => id === name)?.id;
   }
 
   unknown(name: string): Problem {
-    const hint = this.hints++ < HINTS_MAX ? didYouMean(name, this.ids) : "";
+    const hint = this.hints.about(name, () => this.ids);
     return {
       code: "unknown-name",
-      message: `There is no single Parameter or Pool ${quote(name)}.${hint}`,
+      message: `There is no single Parameter, Pool or cell ${quote(name)}.${hint}`,
     };
   }
 }
@@ -85,13 +89,13 @@ export function profilesOf(graph: Graph): Profile[] {
       const path = ["profiles", name, key];
       const id = names.find(key);
       if (id === undefined) problems.push({ ...names.unknown(key), path });
-      if (!Number.isFinite(value))
+      if (numberOf(value) === undefined)
         problems.push({
           code: "bad-field",
           message: `Expected a number, not ${quote(value)}.`,
           path,
         });
-      return [id, value];
+      return [id, numberOf(value)];
     });
     return { name, values: Object.fromEntries(values) };
   });

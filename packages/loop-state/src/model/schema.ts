@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { EXPRESSION, FLOW_FIELDS, NODE_FIELDS, NUMBER, shortShape } from "../graph/fields.ts";
+import { scriptShape } from "../rules/schema.ts";
 
 export const SHORT_SCHEMA = "loop-state/model/1";
 
@@ -17,46 +19,37 @@ export const SECTIONS = {
 export type Section = keyof typeof SECTIONS;
 
 const text = z.union([z.string(), z.number()]);
-const amount = z.number().min(0);
 const label = text.optional().describe("The name shown in tables and diagrams.");
+const allow = z.array(z.string()).optional().describe("Codes of traps that are meant here.");
+const slider = { min: NUMBER.optional(), max: NUMBER.optional(), step: NUMBER.optional() };
 
-const actor = {
-  label,
-  activation: z.enum(["automatic", "onStart", "passive", "interactive", "repeat"]).optional(),
-  if: text.optional().describe("The node is on only while this expression is not 0."),
-  allow: z.array(z.string()).optional().describe("Codes of traps that are meant here."),
+/** The keys that each section has besides its kind's fields. They change no number. */
+export const EXTRAS: Record<Section, z.ZodRawShape> = {
+  parameters: { label, ...slider },
+  pools: { label },
+  registers: { label },
+  sources: { label, allow },
+  gates: { label, allow },
+  converters: { label, allow },
+  drains: { label, allow },
+  ends: { label, allow },
 };
-const router = z.strictObject({ ...actor, mode: z.enum(["pullAny", "pullAll"]).optional() });
+
+function entryOf(section: Section): z.ZodObject {
+  return z.strictObject({ ...EXTRAS[section], ...shortShape(NODE_FIELDS[SECTIONS[section]]) });
+}
 
 /** What may stand under a node's id. A bare value is short for the field named in `BARE`. */
-export const NODES = {
-  parameters: z.union([
-    z.number(),
-    z.strictObject({
-      label,
-      value: z.number(),
-      min: z.number().optional(),
-      max: z.number().optional(),
-      step: z.number().optional(),
-    }),
-  ]),
-  pools: z.union([
-    amount,
-    z.null(),
-    z.strictObject({ label, initial: amount.optional(), capacity: amount.optional() }),
-  ]),
-  registers: z.union([z.string(), z.number(), z.strictObject({ label, expr: text })]),
-  sources: z.strictObject({ ...actor, mode: z.enum(["pushAny", "pushAll"]).optional() }).nullable(),
-  gates: router
-    .extend({
-      distribution: z.enum(["deterministic", "probabilistic"]).optional(),
-      drawBy: z.string().optional().describe("A Pool that counts this Gate's rolls."),
-    })
-    .nullable(),
-  converters: router.nullable(),
-  drains: router.nullable(),
-  ends: router.nullable(),
-} satisfies Record<Section, z.ZodType>;
+export const NODES: Record<Section, z.ZodType> = {
+  parameters: z.union([NUMBER, entryOf("parameters").required({ value: true })]),
+  pools: z.union([NODE_FIELDS.pool.initial.schema, z.null(), entryOf("pools")]),
+  registers: z.union([EXPRESSION, entryOf("registers").required({ expr: true })]),
+  sources: entryOf("sources").nullable(),
+  gates: entryOf("gates").nullable(),
+  converters: entryOf("converters").nullable(),
+  drains: entryOf("drains").nullable(),
+  ends: entryOf("ends").nullable(),
+};
 
 export const BARE: Partial<Record<Section, string>> = {
   parameters: "value",
@@ -71,7 +64,7 @@ export const EDGES = {
     z.string(),
     z.number(),
     z.null(),
-    z.strictObject({ id, flow: text.optional(), transit: z.int().min(1).optional() }),
+    z.strictObject({ id, ...shortShape(FLOW_FIELDS) }),
   ]),
   state: z.union([z.string(), z.number(), z.strictObject({ id, effect: z.string() })]),
 };
@@ -106,7 +99,11 @@ function shortForm(mapOf: (entry: z.ZodType) => z.ZodType) {
     ),
     flows: edges(EDGES.flows).describe('Resource edges, such as "gems -> buy: 160".'),
     state: edges(EDGES.state).describe('State edges, such as "hit -> pity: set 0".'),
-    profiles: mapOf(z.record(z.string(), z.number()).nullable()).nullish(),
+    ...scriptShape(mapOf),
+    banners: mapOf(z.union([z.string(), z.record(z.string(), z.unknown())]))
+      .nullish()
+      .describe("Each is a banner file, or a banner written in place."),
+    profiles: mapOf(z.record(z.string(), NUMBER).nullable()).nullish(),
     expect: z.array(EXPECTATION).nullish(),
     studio: mapOf(z.unknown())
       .optional()

@@ -3,43 +3,53 @@ import { ProblemError } from "@tickwork/documents";
 import { unique } from "../collections.ts";
 import { type Graph, type Named, sortDiagnostics } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
+import { keyOf } from "../graph/warnings.ts";
 import { grouped, LIMITS, requireCount, requireWithin } from "../limits.ts";
-import { keyOf } from "../step/diagnose.ts";
-import { reduceSeed } from "../step/draw.ts";
-import { type RangeJob, runSeeds } from "./runs.ts";
+import { readSeed, type Seed } from "../program/luck.ts";
+import type { Generator } from "../program/program.ts";
+import type { Column } from "../sampling/sampler.ts";
+import { doHere, type RangeJob, runSeeds } from "./runs.ts";
 import {
   type Histogram,
   histogramOf,
-  marginOf,
+  meanInterval,
   STATISTICS,
   type Summary,
   summarize,
 } from "./summary.ts";
-import { cellOf, mergeTallies, type Tallies, tallyOf } from "./tally.ts";
+import { cellOf, Merger, type Tallies, tallyOf } from "./tally.ts";
 import { checkJob, type SimulationJob, type SimulationPart, simulateRanges } from "./task.ts";
 
 export interface SimulationOptions {
   /** Default 1. */
-  readonly baseSeed?: number;
+  readonly baseSeed?: Seed;
   readonly runs: number;
   readonly steps: number;
-  /** Pool ids. Empty, the default, means every Pool in file order. */
+  /** Ids of Pools, Registers or families. Empty, the default, means every Pool in file order. */
   readonly tracked?: readonly string[];
   /** Summarise every step, not only the last. */
   readonly series?: boolean;
+  /** Interpolate quantiles, as `loop-mc/1` does. Default: only under Loop Studio's luck. */
+  readonly interpolates?: boolean;
 }
 
 export type Series = Record<keyof Summary, number[]>;
 
 export interface FinalValues {
   readonly summary: Summary;
-  /** The mean's 95% interval is the mean plus or minus this. Null for a single run. */
+  /** No draw reaches it, so every run has this value. */
+  readonly isExact: boolean;
+  /** The mean's 95% interval. An end is infinite if all runs agreed, and no bound is known. */
+  readonly low: number;
+  readonly high: number;
+  /** The longer side of that interval. Null if it is infinite. */
   readonly margin: number | null;
   readonly histogram: Histogram;
 }
 
 export interface Simulation {
   readonly config: { baseSeed: number; runs: number; steps: number; tracked: readonly string[] };
+  readonly luck: Generator;
   readonly droppedTracked: readonly string[];
   readonly pools: readonly Named[];
   /** A row for each run, with the final value of each of `pools`. */
@@ -55,20 +65,26 @@ export interface Simulation {
 }
 
 /** Numbers in one range's part, or counted into it for bands by step. */
-const RANGE_VALUES = { finals: 1 << 20, trace: 1 << 23 };
+const RANGE_VALUES = { finals: 1 << 20, trace: 1 << 24 };
 
 /** A simulation as ranges of runs, for `simulationTask` to do on threads or other machines. */
 export function simulationJob(
   graph: Graph,
   options: SimulationOptions,
 ): RangeJob<SimulationPart, Simulation> {
-  const { baseSeed = 1, runs, steps, tracked = [], series = false } = options;
-  const labels = new Map(graph.pools.map(({ id, label }) => [id, label]));
+  const { runs, steps, tracked = [], series = false } = options;
+  const { generator: luck } = graph.plan;
+  const { interpolates = luck === "loop-studio" } = options;
+  const baseSeed = readSeed(options.baseSeed ?? 1);
+  const labels = new Map([...graph.pools, ...graph.registers].map(({ id, label }) => [id, label]));
+  const asked = tracked.flatMap((id) => graph.checked.members.get(id) ?? id);
   const ids =
-    tracked.length > 0 ? unique(tracked).filter((id) => labels.has(id)) : [...labels.keys()];
+    tracked.length > 0
+      ? unique(asked).filter((id) => labels.has(id))
+      : graph.pools.flatMap(({ id, isHidden }) => (isHidden ? [] : id));
   const job: SimulationJob = {
     graph: graph.document,
-    baseSeed: reduceSeed(baseSeed),
+    baseSeed,
     steps,
     tracked: ids,
     series,
@@ -87,7 +103,8 @@ export function simulationJob(
   const values = new Float64Array(runs * width);
   const endedAt = new Uint32Array(steps + 1);
   const diagnostics = new Map<string, Diagnostic>();
-  let tallies: Tallies | undefined;
+  const tallies = new Merger();
+  let columns: readonly Column[] = [];
   const runsInRange = series ? RANGE_VALUES.trace / (steps + 1) : RANGE_VALUES.finals;
   const rangeMax = Math.max(1, Math.floor(runsInRange / Math.max(1, width)));
 
@@ -99,10 +116,12 @@ export function simulationJob(
     rangeMax,
     accept(part, from) {
       values.set(part.finals, from * width);
-      for (const step of part.endings) if (step > 0) endedAt[step]++;
+      columns = part.columns ?? columns;
+      for (const [i, step] of part.endings.values.entries())
+        if (step > 0) endedAt[step] += part.endings.counts[i];
       for (const diagnostic of part.diagnostics) diagnostics.set(keyOf(diagnostic), diagnostic);
-      if (part.series) tallies = tallies ? mergeTallies(tallies, part.series) : part.series;
-      if (tallies && tallies.values.length > LIMITS.seriesValues) {
+      if (part.series) tallies.add(part.series);
+      if (tallies.size > LIMITS.seriesValues) {
         const message = `Exact bands by step need over ${grouped(LIMITS.seriesValues)} distinct values here. Track fewer Pools, take fewer runs or steps, or do without the bands.`;
         throw new ProblemError({ code: "too-large", message });
       }
@@ -110,26 +129,28 @@ export function simulationJob(
     result() {
       const final = ids.map((id, column): [string, FinalValues] => {
         const tally = tallyOf(values, width, column);
-        const summary = summarize(tally);
+        const summary = summarize(tally, interpolates);
+        const { mean } = summary;
+        const isExact = !columns[column].isLucky;
+        const [low, high] = isExact ? [mean, mean] : meanInterval(tally, mean, columns[column]);
+        const margin = Math.max(mean - low, high - mean);
+        const histogram = histogramOf(tally.values, tally.counts);
         return [
           id,
-          {
-            summary,
-            margin: marginOf(tally, summary.mean),
-            histogram: histogramOf(tally.values, tally.counts),
-          },
+          { summary, isExact, low, high, margin: margin < Infinity ? margin : null, histogram },
         ];
       });
       const endedBy = endedAt.slice();
       for (let step = 1; step <= steps; step++) endedBy[step] += endedBy[step - 1];
       return {
         config: { baseSeed, runs, steps, tracked },
-        droppedTracked: tracked.filter((id) => !labels.has(id)),
+        luck,
+        droppedTracked: asked.filter((id) => !labels.has(id)),
         pools: ids.map((id) => ({ id, label: labels.get(id) ?? id })),
         values,
         digest: sha256(new Uint8Array(values.buffer)),
         final: Object.fromEntries(final),
-        ...(tallies && { series: seriesOf(tallies, ids, steps) }),
+        ...(series && { series: seriesOf(tallies.result(), ids, steps, interpolates) }),
         endedBy,
         diagnostics: sortDiagnostics([...diagnostics.values()]),
       };
@@ -137,11 +158,16 @@ export function simulationJob(
   };
 }
 
-function seriesOf(tallies: Tallies, ids: readonly string[], steps: number): Record<string, Series> {
+function seriesOf(
+  tallies: Tallies,
+  ids: readonly string[],
+  steps: number,
+  interpolates: boolean,
+): Record<string, Series> {
   const entries = ids.map((id, column) => {
     const series: Series = { p10: [], p50: [], p90: [], mean: [], min: [], max: [] };
     for (let step = 0; step <= steps; step++) {
-      const summary = summarize(cellOf(tallies, step * ids.length + column));
+      const summary = summarize(cellOf(tallies, step * ids.length + column), interpolates);
       for (const statistic of STATISTICS) series[statistic].push(summary[statistic]);
     }
     return [id, series];
@@ -152,19 +178,15 @@ function seriesOf(tallies: Tallies, ids: readonly string[], steps: number): Reco
 /** Many runs, on the calling thread. */
 export function simulate(graph: Graph, options: SimulationOptions): Simulation {
   const work = simulationJob(graph, options);
-  const doRange = simulateRanges(graph, work.job as SimulationJob);
-  for (let from = 0; from < work.count; from += work.rangeMax) {
-    const to = Math.min(work.count, from + work.rangeMax);
-    work.accept(doRange(from, to), from, to);
-  }
+  doHere(work, simulateRanges(graph, work.job as SimulationJob));
   return work.result();
 }
 
 /** Loop Studio's `loop-mc/1` result. */
 export interface FullResult {
   readonly spec: "loop-mc/1";
-  readonly seedSpec: "loop-mc-seed/1";
-  readonly rngSpec: "loop-rng/1";
+  readonly seedSpec: "loop-mc-seed/1" | "tickwork-seed/1";
+  readonly rngSpec: "loop-rng/1" | "tickwork-rng/1";
   readonly config: Simulation["config"];
   readonly completedRuns: number;
   readonly droppedTracked: readonly string[];
@@ -178,6 +200,7 @@ export interface FullResult {
 /** The simulation must have been run with `series`. */
 export function fullResult({
   config,
+  luck,
   droppedTracked,
   pools,
   values,
@@ -194,13 +217,13 @@ export function fullResult({
   ]);
   return {
     spec: "loop-mc/1",
-    seedSpec: "loop-mc-seed/1",
-    rngSpec: "loop-rng/1",
+    seedSpec: luck === "tickwork" ? "tickwork-seed/1" : "loop-mc-seed/1",
+    rngSpec: luck === "tickwork" ? "tickwork-rng/1" : "loop-rng/1",
     config,
     completedRuns: config.runs,
     droppedTracked,
     pools,
-    runSeeds: eachRun(runSeeds(config.baseSeed)),
+    runSeeds: eachRun(runSeeds(config.baseSeed, luck)),
     endedRuns: { atOrBeforeStep: Array.from(endedBy) },
     series,
     final: Object.fromEntries(finals),

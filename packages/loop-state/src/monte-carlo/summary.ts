@@ -1,3 +1,4 @@
+import { quantileRank } from "@tickwork/determinism";
 import type { Tally } from "./tally.ts";
 
 export const STATISTICS = ["p10", "p50", "p90", "mean", "min", "max"] as const;
@@ -19,8 +20,8 @@ export function atRank({ values, counts }: Tally, rank: number): number {
   return values[entry];
 }
 
-/** Interpolates between the two samples around the quantile. */
-export function quantileOf(tally: Tally, n: number, q: number): number {
+/** Loop Studio's quantile, which interpolates between the two samples around it. */
+function interpolated(tally: Tally, n: number, q: number): number {
   const position = (n - 1) * q;
   const rank = Math.floor(position);
   const below = atRank(tally, rank);
@@ -49,21 +50,57 @@ export function sumOf({ values, counts }: Tally): number {
   return sum + lost;
 }
 
-export function summarize(tally: Tally): Summary {
+/** The sum of very large samples can overflow, though their mean cannot. */
+export function meanOf(tally: Tally): number {
   const n = countOf(tally);
-  const { values } = tally;
-  const [p10, p50, p90] = [0.1, 0.5, 0.9].map((q) => quantileOf(tally, n, q));
-  return { p10, p50, p90, mean: sumOf(tally) / n, min: values[0], max: values[values.length - 1] };
+  const sum = sumOf(tally);
+  return Number.isFinite(sum)
+    ? sum / n
+    : sumOf({ ...tally, values: tally.values.map((value) => value / n) });
 }
 
-/** Half the width of the mean's 95% interval, by the normal approximation. Null for one sample. */
-export function marginOf(tally: Tally, mean: number): number | null {
+/** With `interpolates`, as `loop-mc/1` has it. */
+export function summarize(tally: Tally, interpolates: boolean): Summary {
   const n = countOf(tally);
-  const squares = tally.values.reduce(
-    (sum, value, i) => sum + tally.counts[i] * (value - mean) * (value - mean),
+  const { values } = tally;
+  const [p10, p50, p90] = [0.1, 0.5, 0.9].map((q) =>
+    interpolates ? interpolated(tally, n, q) : atRank(tally, quantileRank(n, q)),
+  );
+  return { p10, p50, p90, mean: meanOf(tally), min: values[0], max: values[values.length - 1] };
+}
+
+/** Whatever has this many chances in n, or more, shows in 19 of 20 samples of n runs. */
+const UNSEEN = 3;
+/** With few extreme runs, the normal interval is too short by about this many more of them. */
+const EXTREMES = 2.7;
+
+/**
+ * The mean's 95% interval. It is the normal one, made longer on each side by a few runs like the
+ * most extreme. If all runs agree, it is what the runs that were not drawn could add within `bounds`.
+ */
+export function meanInterval(
+  tally: Tally,
+  mean: number,
+  bounds: { least: number; most: number },
+): [number, number] {
+  const { values, counts } = tally;
+  const n = countOf(tally);
+  if (values.length === 1) {
+    const share = Math.min(1, UNSEEN / n);
+    return [mean - share * (mean - bounds.least), mean + share * (bounds.most - mean)];
+  }
+  const [below, above] = [mean - values[0], values[values.length - 1] - mean];
+  // Scaled, so that the squares of huge values do not overflow.
+  const scale = Math.max(below, above);
+  const squares = values.reduce(
+    (sum, value, i) => sum + counts[i] * ((value - mean) / scale) * ((value - mean) / scale),
     0,
   );
-  return n > 1 ? Z_95 * Math.sqrt(squares / (n - 1) / n) : null;
+  const margin = Z_95 * scale * Math.sqrt(squares / (n - 1) / n);
+  return [
+    Math.max(bounds.least, mean - margin - (EXTREMES / n) * below),
+    Math.min(bounds.most, mean + margin + (EXTREMES / n) * above),
+  ];
 }
 
 export interface Histogram {

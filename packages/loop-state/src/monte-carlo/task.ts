@@ -1,10 +1,17 @@
-import { validate } from "@tickwork/documents";
+import { quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type Graph, loadGraph } from "../graph/load.ts";
-import type { Diagnostic, Pool } from "../graph/plan.ts";
-import { createSampler } from "../kernel/kernel.ts";
+import type { Diagnostic } from "../graph/plan.ts";
 import { requireCount, requireWithin } from "../limits.ts";
-import { blameSeed, runSeeds } from "./runs.ts";
+import { poolPlaces } from "../live/state.ts";
+import type { Lowering } from "../lowering/lowering.ts";
+import { readRegister } from "../lowering/members.ts";
+import { Scope } from "../lowering/scope.ts";
+import { add, multiply, select } from "../program/operations.ts";
+import type { Expr } from "../program/program.ts";
+import { type Column, Sampler, type SamplerOptions } from "../sampling/sampler.ts";
+import type { Observer } from "../sampling/whole-run.ts";
+import { type Packed, packed, runSeeds } from "./runs.ts";
 import { Counter, type Tallies } from "./tally.ts";
 
 const jobSchema = z.object({
@@ -18,12 +25,14 @@ const jobSchema = z.object({
 export type SimulationJob = z.output<typeof jobSchema>;
 
 export interface SimulationPart {
-  /** A row for each run, with the final value of each tracked Pool. */
-  readonly finals: Float64Array;
-  /** The step at which each run ended, or 0. */
-  readonly endings: Int32Array;
-  /** A cell for each step and tracked Pool. */
+  /** A row for each run, with the final value of each tracked Pool or Register. */
+  readonly finals: Packed;
+  /** One cell, for the step at which each run ended, or 0. */
+  readonly endings: Tallies;
+  /** A cell for each step and tracked Pool or Register. */
   readonly series?: Tallies;
+  /** Only in the part that starts with run 0. */
+  readonly columns?: readonly Column[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -44,46 +53,82 @@ export function checkJob({ steps, tracked, series }: SimulationJob): void {
     );
 }
 
+/** The current value of each tracked Pool or Register. */
+export function trackedValues(model: Lowering, tracked: readonly string[]): Expr[] {
+  const pools = new Map(poolPlaces(model));
+  const wanted = new Set(tracked);
+  const members = model.plan.registers.flatMap((register) =>
+    model.registers
+      .members(register)
+      .flatMap((id, member) => (wanted.has(id) ? { id, register, member } : [])),
+  );
+  const readings = model.registers.prepare(members.map(({ register }) => register));
+  const registers = new Map(
+    members.map(({ id, register, member }) => {
+      const text = quote(id).slice(1, -1);
+      const scope = new Scope(model, "metric", { readings, written: { text } });
+      const at = { start: 0, end: text.length };
+      return [id, scope.asNumber(readRegister(scope, register, member, at), at)];
+    }),
+  );
+  return tracked.map((id) => pools.get(id) ?? registers.get(id) ?? 0);
+}
+
+/** The outputs are the final values, the step at which the run ended, and then any series. */
+function observeFinals(model: Lowering, { tracked, series, steps }: SimulationJob): Observer {
+  const { b } = model;
+  const width = tracked.length;
+  const outputAll = (first: Expr): void => {
+    for (const [column, value] of trackedValues(model, tracked).entries())
+      b.output(add(first, column), value);
+  };
+  return {
+    outputs: width + 1 + (series ? (steps + 1) * width : 0),
+    seesEveryStep: series,
+    afterStep(step) {
+      if (series) outputAll(b.let(add(width + 1, multiply(step, width))));
+    },
+    finish() {
+      outputAll(0);
+      b.output(width, select(model.ended, model.step, 0));
+    },
+  };
+}
+
 export function simulateRanges(
   graph: Graph,
   job: SimulationJob,
+  options?: SamplerOptions,
 ): (from: number, to: number) => SimulationPart {
   checkJob(job);
   const { steps, series } = job;
-  const pools = job.tracked
-    .map((id) => graph.plan.nodes.get(id))
-    .filter((node): node is Pool => node?.kind === "pool");
-  const probes = pools.map((of) => ({ kind: "value" as const, of, step: steps }));
-  const sampler = createSampler(graph, { steps, probes, traced: series ? pools : [] });
-  const seedOf = runSeeds(job.baseSeed);
-  const width = pools.length;
+  const sampler = new Sampler(
+    graph,
+    { steps, observe: (model) => observeFinals(model, job) },
+    options,
+  );
+  const seedOf = runSeeds(job.baseSeed, graph.luck);
+  const width = job.tracked.length;
   const cells = series ? (steps + 1) * width : 0;
-  const trace = new Float64Array(cells);
-  const counter = new Counter(cells, 64);
+  const [counter, endings] = [new Counter(cells, 256), new Counter(1, steps + 1)];
 
   return (from, to) => {
-    const runs = to - from;
-    const finals = new Float64Array(runs * width);
-    const endings = new Int32Array(runs);
-    let run = 0;
-    try {
-      for (; run < runs; run++) {
-        const endedAt = sampler.run(seedOf(from + run), finals, run * width, trace);
-        endings[run] = endedAt;
-        if (!series) continue;
-        // An ended run keeps its last values.
-        for (let cell = endedAt > 0 ? (endedAt + 1) * width : cells; cell < cells; cell++)
-          trace[cell] = trace[cell - width];
-        counter.add(trace, 0);
+    const finals = new Float64Array((to - from) * width);
+    sampler.run(seedOf, from, to, (outputs, stride, first, count) => {
+      for (let column = 0; column < width; column++) {
+        for (let run = 0, at = (first - from) * width + column; run < count; run++, at += width)
+          finals[at] = outputs[column * stride + run];
       }
-    } catch (error) {
-      throw blameSeed(error, seedOf(from + run));
-    }
+      endings.add(0, outputs, width * stride, count);
+      for (let cell = 0; cell < cells; cell++)
+        counter.add(cell, outputs, (width + 1 + cell) * stride, count);
+    });
     return {
-      finals,
-      endings,
-      diagnostics: sampler.diagnostics(),
+      finals: packed(finals),
+      endings: endings.take(),
       series: series ? counter.take() : undefined,
+      columns: from === 0 ? sampler.columns.slice(0, width) : undefined,
+      diagnostics: sampler.takeDiagnostics(),
     };
   };
 }

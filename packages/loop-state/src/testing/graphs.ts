@@ -1,11 +1,16 @@
 import { readFileSync } from "node:fs";
 import { parseDocument } from "@tickwork/documents";
+import { readSheet } from "@tickwork/documents/sheets";
 import { initialState, loadGraph, loadModel, step } from "../index.ts";
-import { Kernel } from "../kernel/kernel.ts";
+import { trackedValues } from "../monte-carlo/task.ts";
+import { add, multiply, select } from "../program/operations.ts";
+import { Sampler } from "../sampling/sampler.ts";
 
 export function fixture(name) {
   return readFileSync(new URL(`../../../../fixtures/loop/${name}`, import.meta.url), "utf8");
 }
+
+const fixtureSheet = (name) => readSheet(name, new TextEncoder().encode(fixture(name)));
 
 export const vectors = JSON.parse(fixture("vectors/engine.json"));
 
@@ -35,9 +40,9 @@ export const afterPull = (expr) => ({
 });
 export const activator = (expr) => ({ kind: "state", mode: "activator", expr });
 
-/** Each step's states and report, from the stepper. */
+/** Each step's states and report, from the interpreter. */
 export function history(graph, steps, seed = 1) {
-  let before = initialState(graph);
+  let before = initialState(graph, { seed });
   return Array.from({ length: steps }, () => {
     const { state, report } = step(graph, before, { seed });
     const entry = { before, state, report };
@@ -46,21 +51,39 @@ export function history(graph, steps, seed = 1) {
   });
 }
 
-/** Gives, for a seed, what `run` gives as `values` and `endedAt`, but from the kernel. */
-export function kernelRuns(graph, steps, tuning = {}) {
-  const { pools } = graph.plan;
-  const kernel = new Kernel(graph, { steps, probes: [], traced: pools }, tuning);
-  const runOne = (seed) => {
-    const trace = new Float64Array((steps + 1) * pools.length);
-    const endedAt = kernel.run(seed >>> 0, new Float64Array(), 0, trace) || null;
-    const column = (i) =>
-      Array.from(
-        { length: steps + 1 },
-        (_, t) => trace[Math.min(t, endedAt ?? t) * pools.length + i],
-      );
-    return { values: Object.fromEntries(pools.map(({ id }, i) => [id, column(i)])), endedAt };
-  };
-  return Object.assign(runOne, { kernel });
+/** A sampler whose outputs are every Pool at every step, and then the step at which the run ended. */
+export function tracingSampler(graph, steps, backEnd) {
+  const ids = graph.pools.map(({ id }) => id);
+  const observe = (model) => ({
+    outputs: (steps + 1) * ids.length + 1,
+    seesEveryStep: true,
+    afterStep(step) {
+      for (const [i, value] of trackedValues(model, ids).entries())
+        model.b.output(add(multiply(step, ids.length), i), value);
+    },
+    finish: () => model.b.output((steps + 1) * ids.length, select(model.ended, model.step, 0)),
+  });
+  return new Sampler(graph, { steps, observe }, { backEnd });
+}
+
+/** For each seed, what `run` gives as `values` and `endedAt`, but from compiled code. */
+export function compiledRuns(graph, steps, seeds, sampler = tracingSampler(graph, steps)) {
+  const width = graph.pools.length;
+  const runs = [];
+  sampler.run(
+    (run) => seeds[run],
+    0,
+    seeds.length,
+    (outputs, stride, _first, count) => {
+      for (let run = 0; run < count; run++) {
+        const column = (i) =>
+          Array.from({ length: steps + 1 }, (_, t) => outputs[(t * width + i) * stride + run]);
+        const values = Object.fromEntries(graph.pools.map(({ id }, i) => [id, column(i)]));
+        runs.push({ values, endedAt: outputs[(steps + 1) * width * stride + run] || null });
+      }
+    },
+  );
+  return runs;
 }
 
 export function codeOf(action) {
@@ -73,5 +96,8 @@ export function codeOf(action) {
 }
 
 /** A model from its short form. */
-export const modelOf = (text) => parseDocument(text, { file: "model.yaml" }).load(loadModel);
+export const modelOf = (text) =>
+  parseDocument(text, { file: "model.yaml" }).load((json) =>
+    loadModel(json, { readSheet: fixtureSheet }),
+  );
 export const example = (name) => modelOf(fixture(name));

@@ -11,7 +11,7 @@ export function randomGraphFile(seed, options = {}) {
   }
 }
 
-function attempt(rng, { size = 8, seasons = true }) {
+function attempt(rng, { size = 8, seasons = true, faults = false }) {
   const pick = (list) => list[rng.bound(list.length)];
   const chance = (percent) => rng.bound(100) < percent;
   const names = rng.shuffle([
@@ -20,30 +20,45 @@ function attempt(rng, { size = 8, seasons = true }) {
     "e2",
     "보상",
     "__proto__",
-    'q"\n}',
+    faults ? 'q"\n}' : 'q"}',
   ]);
   const some = (least, most) => names.splice(0, least + rng.bound(most - least + 1));
   const [pools, sources, routers] = [some(2, 2 + (size >> 1)), some(0, 2), some(1, size)];
   const [parameters, registers] = [some(1, 2), some(0, 2)];
   const ref = (id) => `@{${id.replace("\n", "").replace("}", "\\}")}}`;
+  let readable = registers;
 
   const expression = (depth = 2) => {
     if (depth === 0 || chance(25)) {
       return pick([
         ref(pick(pools)),
-        ref(pick([...parameters, ...registers])),
+        ref(pick([...parameters, ...readable])),
         pick(["0", "1", "2", "0.5", "7"]),
         "step()",
       ]);
     }
     const [a, b, c] = [0, 0, 0].map(() => expression(depth - 1));
-    const operator = pick(["+", "-", "*", "/", "<", "<=", ">", ">=", "==", "!=", "and", "or"]);
+    // Without `faults`, nothing is negative or divides by zero, so that runs reach their end.
+    const operator = pick([
+      "+",
+      ...(faults ? ["-", "/"] : []),
+      "*",
+      "<",
+      "<=",
+      ">",
+      ">=",
+      "==",
+      "!=",
+      "and",
+      "or",
+    ]);
     if (chance(50)) return `(${a} ${operator} ${b})`;
-    const unary = `${pick(["abs", "round", "floor", "ceil", "-"])}(${a})`;
+    const unary = `${pick(["abs", "round", "floor", "ceil", faults ? "-" : "abs"])}(${a})`;
     return pick([
       unary,
       `(not ${a})`,
-      `${pick(["min", "max", "mod", "pow"])}(${a}, ${b})`,
+      `${pick(["min", "max", "mod"])}(${a}, ${faults ? b : `1 + ${b}`})`,
+      `pow(${a}, ${faults ? b : 2})`,
       `${pick(["clamp", "if"])}(${a}, ${b}, ${c})`,
     ]);
   };
@@ -122,8 +137,14 @@ function attempt(rng, { size = 8, seasons = true }) {
         },
       ];
     }),
-    ...parameters.map((id) => [id, { kind: "parameter", value: pick([0, 1, 2, 3.5, -1]) }]),
-    ...registers.map((id) => [id, { kind: "register", expr: expression() }]),
+    ...parameters.map((id) => [
+      id,
+      { kind: "parameter", value: pick([0, 1, 2, 3.5, faults ? -1 : 0.25]) },
+    ]),
+    ...registers.map((id, i) => {
+      readable = faults ? registers : registers.slice(0, i);
+      return [id, { kind: "register", expr: expression() }];
+    }),
   ];
 
   const edges = [];

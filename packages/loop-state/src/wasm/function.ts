@@ -1,0 +1,283 @@
+// Statements as instructions. Where lanes can take different branches, each branch runs under a
+// mask, and a slot keeps its old value in the lanes that the mask leaves out.
+import type { Optimised } from "../program/optimise.ts";
+import { type Block, contains, type Expr, isConstant, type Statement } from "../program/program.ts";
+import { Code, TYPE } from "./encoding.ts";
+import type { Memory } from "./memory.ts";
+import { type Operand, Operands } from "./operands.ts";
+import { random } from "./random.ts";
+import type { Kind, Shapes } from "./shapes.ts";
+import { isCall, sizeOf } from "./split.ts";
+import { inLocals, inMemory, Scratch, type Storage } from "./storage.ts";
+
+/** What the functions of one module share. */
+export interface Module {
+  readonly program: Optimised;
+  readonly shapes: Shapes;
+  readonly lanes: number;
+  /** Runs that one column of outputs has room for. */
+  readonly batch: number;
+  readonly memory: Memory;
+  readonly functions: Code[];
+  /** The addresses of the slots that several functions use. */
+  readonly shared: ReadonlyMap<number, number>;
+  readonly addresses: {
+    readonly arrays: readonly number[];
+    /** The current runs' three keys, each for all lanes. */
+    readonly keys: number;
+    /** The index of the first of the current runs. */
+    readonly run: number;
+    readonly warnings: number;
+    readonly outputs: number;
+  };
+}
+
+/** The lanes that take part, and how deep the block lies that narrowed them last. */
+interface Mask {
+  readonly lanes: Storage;
+  readonly depth: number;
+}
+
+/** A longer branch is skipped when no lane takes it. A shorter one costs less than the test. */
+const UNTESTED_SIZE = 16;
+
+export class FunctionWriter {
+  readonly operands: Operands;
+  private readonly module: Module;
+  private readonly code: Code;
+  private readonly scratch: Scratch;
+  private readonly slots = new Map<number, Storage>();
+  /** By depth, the slots whose locals are free again when that block ends. */
+  private readonly owned: number[][] = [];
+  private mask: Mask | undefined;
+
+  constructor(module: Module, code: Code) {
+    this.module = module;
+    this.code = code;
+    this.operands = new Operands(code, module.memory, module.lanes);
+    this.scratch = new Scratch(this.operands);
+    module.functions.push(code);
+  }
+
+  block(block: Block, depth: number): void {
+    for (const each of block) {
+      this.statement(each, depth);
+      this.scratch.release();
+    }
+    for (const slot of this.owned[depth]?.splice(0) ?? []) this.slots.get(slot)?.release();
+  }
+
+  private slot(slot: number): Storage {
+    const known = this.slots.get(slot);
+    if (known) return known;
+    const { shapes, shared } = this.module;
+    const address = shared.get(slot);
+    const storage =
+      address === undefined
+        ? inLocals(this.operands, shapes.of(slot))
+        : inMemory(this.operands, shapes.of(slot), address);
+    this.slots.set(slot, storage);
+    const { depth } = shapes.homes[slot];
+    this.owned[depth] ??= [];
+    this.owned[depth].push(slot);
+    return storage;
+  }
+
+  private operand(expr: Expr, result: Kind = "real"): Operand {
+    const { operands, module } = this;
+    if (isConstant(expr)) return operands.constant(expr);
+    const { op, ref } = expr;
+    if (op === "slot") return this.slot(ref);
+    const args = expr.args.map((each) => this.operand(each));
+    if (op === "load") return args[0].varying ? this.gather(ref, args[0]) : this.cell(ref, args[0]);
+    if (op !== "random") return operands.apply(op, args, result);
+    const { lanes, program, addresses } = module;
+    const keys = [0, 1, 2].map((which) =>
+      inMemory(operands, { kind: "int", varying: lanes > 1 }, addresses.keys + 4 * lanes * which),
+    );
+    const counters = expr.args.map((each, i) => ({
+      value: args[i],
+      most: isConstant(each) ? each : program.ranges[each.ref].high,
+    }));
+    return random({ operands, scratch: this.scratch, keys }, program.sites[ref], counters);
+  }
+
+  private cell(array: number, index: Operand): Storage {
+    const { shapes, lanes, addresses } = this.module;
+    const varying = shapes.varyingArrays.has(array);
+    const offset = this.operands.bits("mul", index, varying ? 8 * lanes : 8);
+    return inMemory(this.operands, { kind: "real", varying }, addresses.arrays[array], offset);
+  }
+
+  private gather(array: number, index: Operand): Operand {
+    const { operands, module } = this;
+    // A lane that the mask leaves out may hold any index.
+    const last = operands.constant(module.program.arrays[array].length - 1, "int", true);
+    const safe = operands.instruction("i32x4.min_u", "int", [
+      operands.as(index, "int", true),
+      last,
+    ]);
+    const offsets = this.scratch.keep(operands.bits("shl", safe, 3));
+    return operands.gather(module.addresses.arrays[array], offsets, "real");
+  }
+
+  /** `home` is the depth of the block that the place belongs to. */
+  private assign(place: Storage, value: Operand, home = -1): void {
+    const { mask, operands } = this;
+    if (!mask || mask.depth <= home) place.assign(value);
+    else {
+      const fitted = operands.as(value, place.kind, value.varying);
+      place.assign(operands.select(mask.lanes, fitted, place, place.kind));
+    }
+  }
+
+  private statement(each: Statement, depth: number): void {
+    const { code, operands, module } = this;
+    const { op, ref, blocks } = each;
+    if (isCall(each)) {
+      this.call(blocks[0], depth + 1);
+      return;
+    }
+    const result = op === "set" ? module.shapes.kinds[ref] : undefined;
+    const [a, b] = each.args.map((arg) => this.operand(arg, result));
+    if (op === "set") this.assign(this.slot(ref), a, module.shapes.homes[ref].depth);
+    else if (op === "store") this.assign(this.cell(ref, a), b);
+    else if (op === "output") this.output(a, b);
+    else if (op === "warn")
+      code
+        .i32(0)
+        .i32(1)
+        .access("i32.store8", module.addresses.warnings + ref);
+    // The caller makes such a run again on the interpreter, which has the words for it.
+    else if (op === "fault") code.op("unreachable");
+    else if (op === "loop") this.loop(each, a, b, depth + 1);
+    else if (a.varying) this.maskedBranches(each, a, depth + 1);
+    else if (op === "switch") this.switch(a, blocks, depth + 1);
+    else {
+      operands.as(a, "test", false).push(0);
+      code.open("if");
+      this.block(blocks[0], depth + 1);
+      if (blocks[1].length > 0) code.op("else");
+      this.block(blocks[1], depth + 1);
+      code.op("end");
+    }
+  }
+
+  private output(column: Operand, value: Operand): void {
+    const { operands } = this;
+    const { addresses, batch, lanes } = this.module;
+    const run = inMemory(operands, { kind: "int", varying: false }, addresses.run);
+    const offset = operands.bits(
+      "shl",
+      operands.bits("add", operands.bits("mul", column, batch), run),
+      3,
+    );
+    const place = inMemory(
+      operands,
+      { kind: "real", varying: lanes > 1 },
+      addresses.outputs,
+      offset,
+    );
+    // Adding 0 turns -0 into 0.
+    const isReal = value.kind === "real";
+    this.assign(
+      place,
+      isReal ? operands.apply("add", [value, operands.constant(0)], "real") : value,
+    );
+  }
+
+  private switch(index: Operand, cases: readonly Block[], depth: number): void {
+    const { code } = this;
+    for (let i = 0; i <= cases.length; i++) code.open("block");
+    this.operands.as(index, "int", false).push(0);
+    code.table(Array.from({ length: cases.length + 1 }, (_, i) => i));
+    for (const [i, block] of cases.entries()) {
+      code.op("end");
+      this.block(block, depth);
+      code.op("br", cases.length - 1 - i);
+    }
+    code.op("end");
+  }
+
+  /** The current lanes in which the test holds. */
+  private narrowed(test: Operand): Storage {
+    const { operands, mask } = this;
+    const lanes = inLocals(operands, { kind: "test", varying: true });
+    lanes.assign(mask ? operands.apply("and", [mask.lanes, test], "test") : test);
+    return lanes;
+  }
+
+  private pushAnyOf(lanes: Operand): void {
+    for (let part = 0; part < this.operands.parts(lanes); part++) {
+      lanes.push(part);
+      if (part > 0) this.code.op("v128.or");
+    }
+    this.code.op("v128.any_true");
+  }
+
+  private under(lanes: Storage, block: Block, depth: number): void {
+    const outer = this.mask;
+    this.mask = { lanes, depth };
+    this.block(block, depth);
+    this.mask = outer;
+  }
+
+  private maskedBranches({ op, blocks }: Statement, on: Operand, depth: number): void {
+    const { operands, code } = this;
+    for (const [i, block] of blocks.entries()) {
+      if (block.length === 0) continue;
+      const test =
+        op === "switch"
+          ? operands.apply("equal", [on, operands.constant(i)], "test")
+          : i === 0
+            ? on
+            : operands.apply("not", [on], "test");
+      const lanes = this.narrowed(test);
+      const isTested = sizeOf(block) > UNTESTED_SIZE || needsALane(block);
+      if (isTested) this.pushAnyOf(lanes);
+      if (isTested) code.open("if");
+      this.under(lanes, block, depth);
+      if (isTested) code.op("end");
+      lanes.release();
+    }
+  }
+
+  private loop({ ref, blocks }: Statement, count: Operand, goesOn: Operand, depth: number): void {
+    const { operands, code } = this;
+    const index = this.slot(ref);
+    const isUnder = operands.apply("less", [index, count], "test");
+    const test = goesOn.constant === 1 ? isUnder : operands.apply("and", [isUnder, goesOn], "test");
+    const lanes = test.varying ? this.narrowed(operands.constant(1)) : undefined;
+    index.assign(operands.constant(0));
+    code.open("loop");
+    if (lanes) {
+      lanes.assign(operands.apply("and", [lanes, test], "test"));
+      this.pushAnyOf(lanes);
+    } else test.push(0);
+    code.open("if");
+    if (lanes) this.under(lanes, blocks[0], depth);
+    else this.block(blocks[0], depth);
+    index.assign(operands.apply("add", [index, operands.constant(1)], index.kind));
+    code.op("br", 1).op("end").op("end");
+    lanes?.release();
+  }
+
+  private call(block: Block, depth: number): void {
+    const { module, mask, operands } = this;
+    const parts = Array.from({ length: mask ? operands.parts(mask.lanes) : 0 }, (_, part) => part);
+    for (const part of parts) mask?.lanes.push(part);
+    this.code.op("call", module.functions.length);
+    const callee = new FunctionWriter(module, new Code(parts.map(() => TYPE.v128)));
+    if (mask) callee.mask = { ...mask, lanes: inLocals(callee.operands, mask.lanes, parts) };
+    callee.block(block, depth);
+  }
+}
+
+/** Whether the block does something that must not happen when no lane is in it. */
+function needsALane(block: Block): boolean {
+  return contains(block, ({ op, args: [value] }) =>
+    op === "set"
+      ? !isConstant(value) && (value.op === "load" || value.op === "random")
+      : op !== "if" && op !== "switch",
+  );
+}
