@@ -69,3 +69,17 @@ test("only what a reader sees counts as published", () => {
   const old = `<!--\n| five | 9% |\n-->\n\n${tables.replace("| 6.6% |", "| **6.6%** <!-- new --> |")}`;
   expect(compare(old)).toEqual(fresh);
 });
+
+test("a sheet may have its columns in any order, and one of notes", () => {
+  const disclosure = disclose(example("character"));
+  const compare = (note) =>
+    compareDisclosure(
+      disclosure,
+      disclosureSheet(disclosure).map((cells, line) => ({
+        line,
+        cells: [note, ...cells.toReversed()],
+      })),
+    );
+  expect(compare("checked")).toEqual(fresh);
+  expect(compare("9%").wrong).not.toEqual([]);
+});

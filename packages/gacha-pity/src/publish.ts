@@ -1,5 +1,5 @@
 // A disclosure as Markdown or as a sheet, and the check of one that was published.
-import { numberReader, type Row } from "@tickwork/documents";
+import { foldName, isNumberCell, numberReader, type Row } from "@tickwork/documents";
 import type { Disclosure, Statement } from "./disclose.ts";
 import { visibleRows } from "./visible.ts";
 
@@ -75,7 +75,7 @@ export function compareDisclosure(
   const expected = isMarkdown
     ? tablesOf(disclosure).flatMap(({ grid }) => grid)
     : disclosureSheet(disclosure);
-  const rows = (isMarkdown ? visibleRows(published) : published).filter(
+  const rows = (isMarkdown ? visibleRows(published) : inOrder(published, expected[0])).filter(
     ({ cells }) => cells.filter(Boolean).length > 1,
   );
   const expectedKeys = new Set(expected.map(keyOf));
@@ -84,6 +84,26 @@ export function compareDisclosure(
     missing: expected.filter((cells) => !publishedKeys.has(keyOf(cells))),
     wrong: rows.filter(({ cells }) => !expectedKeys.has(keyOf(cells))),
   };
+}
+
+/** A sheet's rows with its columns in the order of `header`. Other columns count only for their rates. */
+function inOrder(rows: readonly Row[], header: readonly string[]): readonly Row[] {
+  const placesIn = ({ cells }: Row): number[] =>
+    header.map((name) => cells.map(foldName).indexOf(foldName(name)));
+  const places = rows
+    .slice(0, 50)
+    .map(placesIn)
+    .find((each) => !each.includes(-1));
+  if (!places) return rows;
+  return rows.map(({ line, cells }) => ({
+    line,
+    cells: [
+      ...places.map((at) => cells[at] ?? ""),
+      ...cells.filter(
+        (cell, at) => !places.includes(at) && cell.includes("%") && isNumberCell(cell),
+      ),
+    ],
+  }));
 }
 
 function keyOf(cells: readonly string[]): string {

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
-import { auditLogs } from "@tickwork/gacha-pity";
+import { basename, dirname, sep } from "node:path";
+import { auditLogs, type LogAudit } from "@tickwork/gacha-pity";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
@@ -82,7 +82,7 @@ function audit(bannerFile: string, logs: string[], options: Options): void {
     kind: "audit",
     name: banner.name,
     file: logs.length > 3 ? `${logs.length} files` : logs.map((log) => basename(log)).join(", "),
-    audit: result,
+    audit: withoutFolders(result, logs),
   }));
   const faultRows = (): Cell[][] => [
     ["line", "player", "rule", "message", "file"],
@@ -99,4 +99,17 @@ function audit(bannerFile: string, logs: string[], options: Options): void {
     csv: options.perPlayer ? () => standingRows(result) : faultRows,
     text: () => auditLines(banner.name, result, options.perPlayer === true),
   });
+}
+
+/** A page is made to be passed on, so it does not tell where on this machine the logs were. */
+function withoutFolders(result: LogAudit, logs: readonly string[]): LogAudit {
+  const folders = [...new Set(logs.map((log) => dirname(log) + sep))].filter(
+    (folder) => folder.length > 2,
+  );
+  folders.sort((a, b) => b.length - a.length);
+  const shorten = (text: string): string =>
+    folders.reduce((rest, folder) => rest.replaceAll(folder, ""), text);
+  return JSON.parse(JSON.stringify(result), (_, value) =>
+    typeof value === "string" ? shorten(value) : value,
+  );
 }
