@@ -14,6 +14,8 @@ export interface Terminal {
   drivers: readonly Terminal[];
   /** For a level output: what it puts out, or undefined for nothing. */
   level: Level | undefined;
+  /** The level that it was set to in this tick, which nobody sees until the tick ends. */
+  next: Level | undefined;
 }
 
 export type Level = boolean | number;
@@ -90,6 +92,7 @@ export class Part {
       routes: NONE,
       drivers: NONE,
       level: undefined,
+      next: undefined,
     }));
   }
 

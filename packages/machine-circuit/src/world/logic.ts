@@ -37,8 +37,8 @@ export class Logic {
   private readonly stale = new Set<Site>();
   private dueSites: Site[] = [];
   private readonly timers = new Map<number, Set<Memory>>();
-  /** The levels written in this tick, which nobody sees until its end. */
-  private readonly writes = new Map<Terminal, Level>();
+  /** The outputs that have a `next` level. */
+  private written: Terminal[] = [];
 
   /** Takes the ids of the handlers that have an `update`. */
   constructor(updating: ReadonlySet<string>) {
@@ -95,7 +95,9 @@ export class Logic {
   }
 
   write(output: Terminal, level: Level): void {
-    if (level !== output.level || this.writes.has(output)) this.writes.set(output, level);
+    if (output.next === undefined && level === output.level) return;
+    if (output.next === undefined) this.written.push(output);
+    output.next = level;
   }
 
   /** Power counts as it is when a tick begins, so what it did between two ticks changes nothing. */
@@ -122,9 +124,12 @@ export class Logic {
 
   /** Makes this tick's writes the new levels, and lists the parts that read them. */
   commit(): void {
-    if (this.writes.size === 0) return;
-    for (const [output, level] of this.writes) this.put(output, level);
-    this.writes.clear();
+    if (this.written.length === 0) return;
+    for (const output of this.written) {
+      this.put(output, output.next);
+      output.next = undefined;
+    }
+    this.written = [];
   }
 
   private put(output: Terminal, level: Level | undefined): void {

@@ -58,6 +58,12 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
     }
     if (typeof value === "string" && value.includes("{")) readText(value, at);
     if (game.templates.has(value as string)) return;
+    if (typeof value === "string" && /^\w+[.([]/.test(value) && readsState(value))
+      findings.warn(
+        "bad-flag-value",
+        `This sets the very words ${value}. For their value, write "{${value}}".`,
+        at,
+      );
     // Only now is it known whether a word such as `yes` stands for a boolean.
     if (flag.type === "bool") effect.value = booleanOf(value) as boolean;
     const refusal = flagRefusal(flag, effect.key, effect.value);

@@ -32,7 +32,8 @@ import { BEATS } from "./text.ts";
 import { COST, COST_FIELDS, character, item, meter, movement, wardrobe, zone } from "./world.ts";
 
 const meta = entity({
-  id: text,
+  // Scenario files and saves are named by it.
+  id: z.string().regex(/^(?!\.\.?$)[^/\\\0]+$/, "Expected an id with no slash in it."),
   title: text,
   version: text.prefault("1.0.0"),
   authors: list(text),

@@ -163,3 +163,11 @@ test.each(["lots", "flags.scor", "1 +", '"1,500"', '""'])("the amount %s is an e
     { path: expect.arrayContaining(["value"]) },
   ]);
 });
+
+test("a string flag that is given an expression without braces is warned of", () => {
+  const game = toy(
+    "flags: { name: { type: string, default: x } }",
+    node("hub", "on_enter: [{ type: flag_set, key: name, value: location.name }]"),
+  );
+  expect(doubtsOf(game)).toMatchObject([{ message: expect.stringContaining('"{location.name}"') }]);
+});
