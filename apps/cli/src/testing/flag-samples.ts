@@ -132,7 +132,7 @@ export const SAMPLES = {
 const SMALL_GATES = {
   ...JSON.parse(readFileSync(join(ROOT, "fixtures/combat/gates.json"), "utf8")),
   report: "report.json",
-  matches_per_pair: 2,
+  matches_per_pair: 4,
   teams: 4,
   decks: 4,
 };

@@ -5,6 +5,14 @@ import { type Row, SHEET_LIMITS } from "./sheet.ts";
 
 const START_LENGTH = 1 << 16;
 
+/** Most cells start and end in plain ASCII, and looking is much faster than trimming. */
+function mayBePadded(cell: string): boolean {
+  if (cell === "") return false;
+  const first = cell.charCodeAt(0);
+  const last = cell.charCodeAt(cell.length - 1);
+  return first <= 32 || first > 127 || last <= 32 || last > 127;
+}
+
 /** Reads CSV of any length, a piece at a time, and hands on each row that is not empty. */
 export class CsvReader {
   separator?: string;
@@ -50,7 +58,9 @@ export class CsvReader {
     this.separator ??= separatorOf(this.rest.slice(0, START_LENGTH));
     const delimiter = this.separator;
     // A piece may end between the two characters of a Windows line break.
-    const lines = this.rest.replace(isLast ? /\r\n?/g : /\r\n|\r(?!$)/g, "\n");
+    const lines = this.rest.includes("\r")
+      ? this.rest.replace(isLast ? /\r\n?/g : /\r\n|\r(?!$)/g, "\n")
+      : this.rest;
     // People type a space after a comma, which would hide an opening quote from the parser.
     const text = lines.includes(' "') ? lines.replace(/([,;|]) +"(?!")/g, '$1"') : lines;
     const { data, errors, meta }: Papa.ParseResult<string[]> = new Papa.Parser({
@@ -69,7 +79,7 @@ export class CsvReader {
       let isEmpty = true;
       for (let at = 0; at < cells.length; at++) {
         if (hasQuotes && cells[at].includes("\n")) this.line += cells[at].split("\n").length - 1;
-        cells[at] = cells[at].trim();
+        if (mayBePadded(cells[at])) cells[at] = cells[at].trim();
         isEmpty &&= cells[at] === "";
       }
       if (!isEmpty && !(line === 1 && /^sep=.?$/i.test(cells[0]))) this.take({ line, cells });

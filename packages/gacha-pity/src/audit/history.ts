@@ -147,7 +147,7 @@ export class History {
 
   /** Gives the order that the ids allow, if they rise with time. */
   private dropRepeatedIds(): Compare | undefined {
-    const kept = new Sorter(this.shelves());
+    const kept = new Sorter(this.shelves(), byId);
     const last = new Float64Array(FIELDS).fill(Number.NaN);
     let [steps, backwards, furthestBack, areNumbers] = [0, 0, 0, true];
     this.sorter.forEach(byId, (records, at) => {

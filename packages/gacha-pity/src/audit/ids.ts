@@ -18,8 +18,15 @@ export function looksRounded(id: string): boolean {
 
 /** An id as two numbers that sort as it does. One that is no number gets a hash, below 0. */
 export function keyOf(id: string): [high: number, low: number] {
-  if (/^\d{1,24}$/.test(id)) return [+id.slice(0, -9), +id.slice(-9)];
-  let [high, low] = [0x811c9dc5, 0x9e3779b9];
+  let [high, low, at] = [0, 0, 0];
+  for (; at < id.length; at++) {
+    const digit = id.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9) break;
+    if (at < id.length - 9) high = 10 * high + digit;
+    else low = 10 * low + digit;
+  }
+  if (at === id.length && at <= 24) return [high, low];
+  [high, low] = [0x811c9dc5, 0x9e3779b9];
   for (let i = 0; i < id.length; i++) {
     high = Math.imul(high ^ id.charCodeAt(i), 0x01000193);
     low = Math.imul(low ^ (low >>> 15) ^ id.charCodeAt(i), 0x85ebca6b);

@@ -42,7 +42,9 @@ export class Sorter {
   private blocks = 0;
   private sortedBy?: Compare;
 
-  constructor(shelf: Shelf) {
+  /** `sortedBy` promises that records will be added in that order. */
+  constructor(shelf: Shelf, sortedBy?: Compare) {
+    this.sortedBy = sortedBy;
     this.shelf = shelf;
   }
 
