@@ -5,6 +5,7 @@ export const TASKS: Tasks = {
   "combat.gates": async () => (await import("./combat/engine-file.ts")).servedGatesTask(),
   "loop.simulate": async () => (await import("@tickwork/loop-state")).simulationTask,
   "loop.measure": async () => (await import("@tickwork/loop-state")).measuringTask,
+  "loop.totals": async () => (await import("@tickwork/loop-state")).totalsTask,
   "story.explore": async () => (await import("@tickwork/turn-pipeline")).explorationTask,
   "gacha.simulate": async () => (await import("@tickwork/gacha-pity")).simulationTask,
 };

@@ -3,12 +3,21 @@ import type { EngineSummary } from "@tickwork/combat-bots";
 import type { Difference, Log } from "@tickwork/combat-engines";
 import type { Budget, GoalOptions, LogAudit, Plan } from "@tickwork/gacha-pity";
 import type {
+  Answer,
+  Arbitrage,
+  Comparison,
   Diff,
   Estimate,
   Exact,
+  Forecast,
   GraphDocument,
+  Ledger,
+  Milestones,
+  Population,
   Profile,
+  Sensitivity,
   Simulation,
+  Solution,
   Sweep,
 } from "@tickwork/loop-state";
 
@@ -39,7 +48,24 @@ export interface EconomyData {
   readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
   /** Absent for a single run, which the page makes for itself. */
   readonly analysis?: Analysis;
+  /** Drawn as the command gave them. */
+  readonly answers?: readonly Answered[];
 }
+
+/** The part of a `Report` that its view draws. */
+export type DrawnReport = Answer & {
+  readonly populations: readonly Pick<Population, "name" | "metrics">[];
+};
+
+export type Answered =
+  | { readonly kind: "report"; readonly answer: DrawnReport }
+  | { readonly kind: "milestones"; readonly answer: Milestones }
+  | { readonly kind: "ledger"; readonly answer: Ledger }
+  | { readonly kind: "forecast"; readonly answer: Forecast }
+  | { readonly kind: "sensitivity"; readonly answer: Sensitivity }
+  | { readonly kind: "solve"; readonly answer: Solution }
+  | { readonly kind: "observed"; readonly answer: Comparison }
+  | { readonly kind: "arbitrage"; readonly answer: Arbitrage };
 
 export type SimColumn = Pick<Simulation, "digest" | "pools" | "final"> & { readonly name?: string };
 

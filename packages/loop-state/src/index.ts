@@ -2,6 +2,8 @@ export { type ExplainOptions, type Explanation, explain } from "./advice/explain
 export { type Outline, outlineOf } from "./advice/outline.ts";
 export { type Review, review } from "./advice/review.ts";
 export { trapsOf } from "./advice/traps.ts";
+export { type Arbitrage, type ArbitrageOptions, arbitrage } from "./arbitrage/arbitrage.ts";
+export type { Highs } from "./arbitrage/program.ts";
 export {
   canEnd,
   type Exact,
@@ -15,7 +17,7 @@ export type { GraphDocument } from "./graph/file.ts";
 export { findAll, findNamed, type Graph, loadGraph, type Named } from "./graph/load.ts";
 export type { Diagnostic } from "./graph/plan.ts";
 export type { Settings } from "./graph/settings.ts";
-export { findSettable, type Values, withValues } from "./graph/values.ts";
+export { findSettable, settingOf, type Values, withValues } from "./graph/values.ts";
 export { diagnosticProblems, warningsOf } from "./graph/warnings.ts";
 export { LIMITS } from "./limits.ts";
 export type { Effect, FlowEvent, StateEvent, StepReport } from "./live/report.ts";
@@ -41,7 +43,6 @@ export {
   type Share,
 } from "./metrics/measure.ts";
 export { type ReportEntry, reportOf } from "./metrics/report.ts";
-export { type Solution, type SolveOptions, solve, type Trial } from "./metrics/solve.ts";
 export { type Sweep, type SweepOptions, sweep } from "./metrics/sweep.ts";
 export { measuringTask } from "./metrics/task.ts";
 export { type TestOptions, testModel, type Verdict } from "./metrics/test-model.ts";
@@ -64,3 +65,33 @@ export {
 export { type Histogram, histogramOf, STATISTICS, type Summary } from "./monte-carlo/summary.ts";
 export { simulationTask } from "./monte-carlo/task.ts";
 export type { Draw, Luck, Seed } from "./program/luck.ts";
+export { type Answer, pluralOf, spanText, type Unit } from "./questions/answer.ts";
+export { type Comparison, type ComparisonOptions, compareObserved } from "./questions/compare.ts";
+export {
+  type Curves,
+  type Forecast,
+  type ForecastOptions,
+  forecast,
+} from "./questions/forecast.ts";
+export { type Account, type Ledger, type LedgerOptions, ledger } from "./questions/ledger.ts";
+export { type Milestones, type MilestonesOptions, milestones } from "./questions/milestones.ts";
+export { type Observed, readObserved } from "./questions/observed.ts";
+export {
+  type Population,
+  type Report,
+  type ReportLine,
+  type ReportOptions,
+  report,
+} from "./questions/report.ts";
+export {
+  type Influence,
+  type Sensitivity,
+  type SensitivityOptions,
+  sensitivity,
+} from "./questions/sensitivity.ts";
+export type { Trial } from "./solve/crossing.ts";
+export { rewriteValues } from "./solve/rewrite.ts";
+export type { Goal, Solution, SolveOptions } from "./solve/solution.ts";
+export { solve } from "./solve/solve.ts";
+export { TASKS } from "./tasks.ts";
+export { totalsTask } from "./totals/task.ts";

@@ -16,6 +16,13 @@ export const LIMITS = {
   seriesValues: 10_000_000,
   /** Points of a sweep. */
   points: 100_000,
+  /** Ranges that one search varies. */
+  varied: 50,
+  /** Figures of a ledger, a forecast or a sheet of real ones, and the values of milestones. */
+  totals: 500_000,
+  milestones: 2_000,
+  /** For a forecast: changes in the installs, times steps, times curves. */
+  cohorts: 500_000_000,
   /** Rounds of the diagram's `repeat` nodes in one step. */
   rounds: 100_000,
   /** Attempts of rules and passes of their loops in one step. */

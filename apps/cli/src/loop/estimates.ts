@@ -1,5 +1,5 @@
-import type { Estimate } from "@tickwork/loop-state";
-import { count, number, percent } from "../shell/text.ts";
+import { type Answer, type Estimate, spanText } from "@tickwork/loop-state";
+import { type Cell, count, type Line, number, percent } from "../shell/text.ts";
 import type { Model } from "./model.ts";
 
 export function valueText(
@@ -31,10 +31,38 @@ export function estimateText(estimate: Estimate): string {
     : `${show(value)} (${show(low)} to ${show(high)})`;
 }
 
-export function methodText({ config }: Model, estimates: readonly Estimate[]): string {
-  const steps = count(config.steps, "step");
-  if (estimates.every(({ method }) => method === "exact")) return `Exact, over ${steps}.`;
-  return `Sampled: ${count(config.runs, "run")} of ${steps} from seed ${config.baseSeed}, with 95% intervals.`;
+/** A value to the digits that its margin leaves worth reading. */
+export function marginText(value: number, margin: number): string {
+  if (margin === 0) return number(value);
+  if (!Number.isFinite(margin)) return `${number(value, 3)} (seen)`;
+  const digits = 2 + Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(margin));
+  return `${number(value, Math.min(6, Math.max(1, digits)))} ±${number(margin, 2)}`;
+}
+
+export const marginOf = ({ value, low, high }: Estimate): number =>
+  Math.max(value - low, high - value);
+
+export function answerText({ method, config, time, isMixed }: Omit<Answer, "notes">): string {
+  const steps = spanText(time, config.steps);
+  const how =
+    method === "exact"
+      ? `Exact, over ${steps}.`
+      : `Sampled: ${count(config.runs, "run")} of ${steps} from seed ${config.baseSeed}, with 95% intervals.`;
+  return isMixed ? `${how} For everyone in the mix.` : how;
+}
+
+export function methodText({ config, graph, mix }: Model, estimates: readonly Estimate[]): string {
+  const method = estimates.every((each) => each.method === "exact") ? "exact" : "sampled";
+  return answerText({ method, config, time: graph.time, isMixed: mix !== undefined });
+}
+
+export function noteLines({ notes }: Pick<Answer, "notes">): Line[] {
+  return notes.length > 0 ? ["", ...notes] : [];
+}
+
+/** For CSV: the value, the ends of its interval, and its method. */
+export function estimateCells({ value, low, high, method }: Estimate): Cell[] {
+  return [...[value, low, high].map(finite), method];
 }
 
 /** CSV has no spelling for an open end. */

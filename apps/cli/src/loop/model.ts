@@ -14,6 +14,7 @@ import {
   findSettable,
   type Graph,
   isShortForm,
+  type LoadOptions,
   loadModel,
   type MeasureOptions,
   mixOf,
@@ -26,7 +27,7 @@ import {
   withValues,
   writeName,
 } from "@tickwork/loop-state";
-import type { Analysis } from "@tickwork/viewer";
+import type { Analysis, Answered } from "@tickwork/viewer";
 import { type RunBatch, withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { readDocumentFile } from "../shell/files.ts";
@@ -48,6 +49,7 @@ export class Model {
   /** The population that results are about, unless `--profile` names one profile. */
   readonly mix: ReturnType<typeof mixOf>;
   readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
+  readonly loadOptions: LoadOptions;
   readonly warnings: Problem[] = [];
   private readonly shown = new Set<string>();
   private readonly document: Document;
@@ -61,9 +63,8 @@ export class Model {
     this.isShort = isShortForm(this.document.value);
     const beside = (name: string): string => (isAbsolute(name) ? name : join(dirname(file), name));
     const { decimalMark } = options;
-    const loaded = this.document.load((json) =>
-      loadModel(json, { decimalMark, readSheet: (name) => readSheetFile(beside(name)) }),
-    );
+    this.loadOptions = { decimalMark, readSheet: (name) => readSheetFile(beside(name)) };
+    const loaded = this.document.load((json) => loadModel(json, this.loadOptions));
     const set = Object.fromEntries(
       (options.set ?? []).map(([name, value]) => [findSettable(loaded, name), value]),
     );
@@ -113,6 +114,11 @@ export class Model {
     } catch (error) {
       throw this.placed(error);
     }
+  }
+
+  /** `read` for a call that gives a promise. */
+  ask<Result>(ask: (graph: Graph) => Promise<Result>): Promise<Result> {
+    return ask(this.graph).catch((error) => Promise.reject(this.placed(error)));
   }
 
   /** If one run failed, also says how to see it again. */
@@ -171,7 +177,7 @@ export class Model {
   }
 
   /** Under `--html`, writes the economy page with this command's question and answer. */
-  writePage(analysis?: Analysis, config = this.config): void {
+  writePage(analysis?: Analysis, config = this.config, answers?: readonly Answered[]): void {
     const { file, isShort, graph } = this;
     writePage(this.options, "economy", () => ({
       file: basename(file),
@@ -179,7 +185,12 @@ export class Model {
       model: graph.document,
       config,
       analysis,
+      answers,
     }));
+  }
+
+  writeAnswers(answers: readonly Answered[]): void {
+    this.writePage(undefined, this.config, answers);
   }
 
   replayCommand(

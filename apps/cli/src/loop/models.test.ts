@@ -84,7 +84,7 @@ test("test exits 1, names the broken expectation, and its replay command shows t
   expect(Math.min(...values.coins)).toBeLessThan(10);
 });
 
-test("a sweep is the same on one thread and on two, and solve exits 1 out of range", async () => {
+test("a sweep is the same on one thread and on two, and solve exits 1 without an answer", async () => {
   const sweep = [
     "loop",
     "sweep",
@@ -106,5 +106,5 @@ test("a sweep is the same on one thread and on two, and solve exits 1 out of ran
     "--target",
     "owned = 1000",
   ]);
-  expect([solved.code, solved.stdout]).toEqual([1, expect.stringContaining("out of range")]);
+  expect([solved.code, solved.stdout]).toEqual([1, expect.stringContaining("Not found")]);
 });

@@ -52,14 +52,16 @@ export const EXACT = new Option(
   "work each value out as `loop exact` does, in place of sampling",
 );
 
+export function numberOrPercent(text: string): number {
+  return text.endsWith("%") ? Number(`${decimal(text.slice(0, -1))}e-2`) : decimal(text);
+}
+
 /** The flags of every command that loads a model. */
 export function addModelOptions(command: Command): Command {
-  const numberIn = (text: string): number =>
-    text.endsWith("%") ? Number(`${decimal(text.slice(0, -1))}e-2`) : decimal(text);
   const assign = (text: string, earlier: Assignment[] = []): Assignment[] => {
     const at = text.lastIndexOf("=");
     if (at < 1) throw new InvalidArgumentError("Expected a name and a value, such as price=160.");
-    return [...earlier, [text.slice(0, at).trim(), numberIn(text.slice(at + 1).trim())]];
+    return [...earlier, [text.slice(0, at).trim(), numberOrPercent(text.slice(at + 1).trim())]];
   };
   return command
     .option(

@@ -1,26 +1,18 @@
 import { quote } from "@tickwork/documents";
-import {
-  type Estimate,
-  engineDigest,
-  fullResult,
-  type Graph,
-  measure,
-  reportOf,
-  type Simulation,
-  simulationJob,
-} from "@tickwork/loop-state";
+import { fullResult, type Population, report, type Simulation } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
-import { CSV_OUTPUT, example } from "../shell/options.ts";
+import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
-import { number, table } from "../shell/text.ts";
-import { estimateText } from "./estimates.ts";
+import { number } from "../shell/text.ts";
 import { Model } from "./model.ts";
-import { addSamplingOptions, METRIC, type SamplingOptions, TRACK, trackedIds } from "./options.ts";
-import { type Column, csvRows, plainResult, simLines } from "./sim-views.ts";
+import { OBSERVED } from "./observed.ts";
+import { addSamplingOptions, METRIC, TRACK, trackedIds } from "./options.ts";
+import { answerQuestions, type QuestionOptions } from "./sim-questions.ts";
+import { csvRows, metricRows, plainResult, simLines } from "./sim-views.ts";
 
-interface Options extends SamplingOptions {
+interface Options extends QuestionOptions {
   readonly track?: string[];
   readonly metric?: string[];
   readonly series?: boolean;
@@ -38,6 +30,18 @@ export function defineSim(loop: Command): void {
     .addOption(TRACK)
     .addOption(METRIC)
     .option("--series", "also summarise every step, not only the last")
+    .option(
+      "--milestones <pool>",
+      "when players reach each value of a Pool, and the walls; or pool=a,b,c",
+      repeated,
+    )
+    .option(
+      "--ledger <pools>",
+      'sources against sinks; repeat it, use commas, or say "all"',
+      repeated,
+    )
+    .option("--by <unit>", "the unit of time for those two, or a number of steps")
+    .addOption(OBSERVED)
     .addOption(CSV_OUTPUT)
     .addOption(HTML)
     .addOption(
@@ -56,13 +60,33 @@ export function defineSim(loop: Command): void {
       example(
         "loop sim examples/loop/hard-pity.yaml --runs 1000000",
         "loop sim examples/loop/season.yaml --runs 2000 --track legends --series --csv",
+        "loop sim examples/loop/rpg.yaml --runs 1000 --milestones level",
+        "loop sim examples/loop/rpg.yaml --runs 1000 --ledger gold,ore --by week",
       ),
     )
     .action(sim);
 }
 
 async function sim(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options, true);
+  if (options.by !== undefined && !options.milestones && !options.ledger)
+    throw usageError("--by goes with --milestones or --ledger.");
+  const isAsked = [options.milestones, options.ledger, options.observed].some(
+    (each) => each !== undefined,
+  );
+  const wantsSummary = [options.track, options.metric, options.series, options.perRun].some(
+    Boolean,
+  );
+  if (isAsked && wantsSummary && (options.csv || options.full))
+    throw usageError(
+      "CSV and --full hold one result. Ask for milestones, a ledger or real figures on their own.",
+    );
+  const model = new Model(file, options, !isAsked);
+  const questions = isAsked ? await answerQuestions(model, options) : undefined;
+  if (questions && !wantsSummary) {
+    model.writeAnswers(questions.answers);
+    present(options, questions);
+    return;
+  }
   const { graph, config } = model;
   const tracked = options.track
     ? trackedIds(options.track, [...graph.pools, ...graph.registers], "Pool or Register")
@@ -77,86 +101,68 @@ async function sim(file: string, options: Options): Promise<void> {
     );
   }
   const profiles = options.full || options.profile?.length === 1 ? [] : model.profiles;
-  const variants = profiles.map((profile) => model.variant(profile));
+  for (const profile of profiles) model.variant(profile);
 
-  // JSON always has the model's own values at its top. A profile that changes nothing shares them.
-  const graphs = options.json || profiles.length === 0 ? [...variants, graph] : variants;
-  const asked =
-    options.metric?.map((metric) => ({ title: metric, metric })) ??
-    model.read(() => reportOf(graph, config.steps));
-  let estimates: Estimate[] = [];
-  const results = await model.sample(async (settings, run) => {
-    [estimates] = await measure(
-      graph,
-      asked.map(({ metric }) => metric),
-      [{}],
-      settings,
-    );
-    const made = new Map<Graph | string, Simulation>();
-    const all: Simulation[] = [];
-    for (const [i, each] of graphs.entries()) {
-      const key = graphs.length > 1 ? engineDigest(each) : each;
-      if (!made.has(key)) {
-        const job = simulationJob(each, {
-          ...config,
-          tracked,
-          series: options.series,
-          interpolates: options.full,
-        });
-        await run(job).catch((error) =>
-          Promise.reject(Object.assign(error, { values: profiles[i]?.values })),
-        );
-        made.set(key, job.result());
-      }
-      all.push(made.get(key) as Simulation);
-    }
-    return all;
-  });
-  const base = results[results.length - 1];
-  for (const { diagnostics } of results) model.diagnose(diagnostics);
+  const result = await model.sample((settings) =>
+    report(graph, {
+      ...settings,
+      mix: options.full ? undefined : settings.mix,
+      metrics: options.full || options.perRun ? [] : options.metric,
+      tracked,
+      profiles,
+      series: options.series,
+      interpolates: options.full,
+      // JSON always has the model's own final values at its top.
+      withOwn: options.json,
+    }),
+  );
+  const { populations, own, ...answer } = result;
+  const sampled = populations.flatMap(({ name, simulation }) =>
+    simulation ? { name, simulation } : [],
+  );
   model.warn(
-    base.droppedTracked.map((id) => ({
+    sampled[0].simulation.droppedTracked.map((id) => ({
       code: "unknown-name",
       message: `The run settings track ${quote(id)}, which is no Pool.`,
     })),
   );
 
-  const columns: Column[] =
-    profiles.length > 0
-      ? profiles.map(({ name }, i) => ({ name, result: results[i] }))
-      : [{ result: base }];
-  const byProfile =
-    profiles.length > 0
-      ? Object.fromEntries(columns.map(({ name, result }) => [name, plainResult(result)]))
-      : undefined;
-  const metrics = asked.map((entry, i) => ({ ...entry, ...estimates[i] }));
-  model.writePage({
-    kind: "sim",
-    question: { tracked, profiles },
-    answer: columns.map(({ name, result: { digest, pools, final } }) => ({
-      name,
-      digest,
-      pools,
-      final,
-    })),
-  });
+  const drawn = populations.map(({ name, metrics }) => ({ name, metrics }));
+  const reports =
+    drawn[0].metrics.length > 0
+      ? [{ kind: "report", answer: { ...answer, populations: drawn } } as const]
+      : [];
+  model.writePage(
+    {
+      kind: "sim",
+      question: { tracked, profiles },
+      answer: sampled.map(({ name, simulation: { digest, pools, final } }) => ({
+        name,
+        digest,
+        pools,
+        final,
+      })),
+    },
+    config,
+    [...reports, ...(questions?.answers ?? [])],
+  );
+  const json = (base: Population): object => {
+    const simulation = base.simulation as Simulation;
+    if (options.full) return { ...fullResult(simulation), digest: simulation.digest };
+    const byName = populations.map((each) => [each.name, plainResult(each, simulation.config)]);
+    return {
+      ...plainResult(base, simulation.config),
+      metrics: (answer.isMixed ? populations[0] : base).metrics,
+      profiles: profiles.length > 0 ? Object.fromEntries(byName) : undefined,
+      ...questions?.json(),
+    };
+  };
   present(options, {
-    json: () =>
-      options.full
-        ? { ...fullResult(base), digest: base.digest }
-        : { ...plainResult(base), metrics, profiles: byProfile },
-    csv: () => csvRows(columns, options.perRun === true),
-    text: () => [
-      ...(metrics.length > 0
-        ? [
-            ...table(
-              ["metric", "value"],
-              metrics.map((each) => [each.title, estimateText(each)]),
-            ),
-            "",
-          ]
-        : []),
-      ...simLines(columns),
-    ],
+    json: () => json(own as Population),
+    csv: () =>
+      options.metric && !options.perRun && !options.series
+        ? metricRows(populations)
+        : csvRows(result, options.perRun === true),
+    text: () => [...simLines(result), ...(questions ? ["", ...questions.text()] : [])],
   });
 }

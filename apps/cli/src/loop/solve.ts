@@ -1,30 +1,64 @@
-import { type Solution, solve, type Trial } from "@tickwork/loop-state";
-import type { Command } from "commander";
+import {
+  findSettable,
+  type Goal,
+  rewriteValues,
+  type Solution,
+  settingOf,
+  solve,
+  type Values,
+} from "@tickwork/loop-state";
+import { type Command, Option } from "commander";
+import { readToReplace } from "../shell/apart.ts";
+import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { example } from "../shell/options.ts";
-import { present } from "../shell/output.ts";
-import { bold, type Line, table } from "../shell/text.ts";
-import { estimateText, methodText, valueText } from "./estimates.ts";
+import { readBytes } from "../shell/files.ts";
+import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
+import { note, present } from "../shell/output.ts";
+import { HTML } from "../shell/page.ts";
+import { bold, type Cell, count, type Line, number, table } from "../shell/text.ts";
+import { writeWhole } from "../shell/write.ts";
+import { answerText, estimateCells, estimateText, noteLines, valueText } from "./estimates.ts";
 import { Model } from "./model.ts";
+import { comparisonLines, OBSERVED, observedIn } from "./observed.ts";
 import { addSamplingOptions, EXACT, type SamplingOptions } from "./options.ts";
 
 interface Options extends SamplingOptions {
-  readonly vary: string;
-  readonly target: string;
+  readonly vary: string[];
+  readonly target?: string[];
+  readonly maximize?: string[];
+  readonly minimize?: string[];
+  readonly observed?: string;
   readonly exact?: boolean;
+  readonly write?: boolean;
 }
 
 export function defineSolve(loop: Command): void {
   addSamplingOptions(loop.command("solve"))
-    .description("find the Parameter value at which a metric meets a target")
+    .description("find the values that meet targets, make a metric best, or fit real figures")
     .argument("<file>", "the model")
-    .requiredOption("--vary <range>", "id=from..to, or id=from..to:step to try only those steps")
-    .requiredOption("--target <target>", 'such as "mean(gems) = 500"')
+    .requiredOption(
+      "--vary <range>",
+      "id=from..to, id=from..to:step or id=a,b,c; repeatable",
+      repeated,
+    )
+    .option(
+      "--target <target>",
+      'such as "mean(gems) = 500" or "p90(pulls) <= 160"; repeatable',
+      repeated,
+    )
+    .option("--maximize <metric>", "make this greatest, within the targets", repeated)
+    .option("--minimize <metric>", "make this least, within the targets", repeated)
+    .addOption(OBSERVED)
     .addOption(EXACT)
+    .addOption(new Option("--write", "put the answer into the model's file, keeping its comments"))
+    .addOption(CSV_OUTPUT)
+    .addOption(HTML)
     .addHelpText(
       "after",
       example(
         'loop solve examples/loop/idle.yaml --vary growth=1.1..1.6 --target "first(owned >= 10) = 132"',
+        "loop solve examples/loop/prestige.yaml --vary prestige_every=30..600:30 --maximize lifetime",
+        "loop solve examples/loop/launch.yaml --vary day_one=10%..60% --observed examples/loop/launch-observed.csv --runs 5000",
       ),
     )
     .action(runSolve);
@@ -32,53 +66,145 @@ export function defineSolve(loop: Command): void {
 
 async function runSolve(file: string, options: Options): Promise<void> {
   const model = new Model(file, options);
-  const { vary, target, exact } = options;
+  const { vary, target, exact, maximize = [], minimize = [] } = options;
+  if (maximize.length + minimize.length > 1)
+    throw usageError(
+      "Only one metric can be made greatest or least. Give the others a --target with <= or >=.",
+    );
+  const observed = observedIn(model, options);
+  const write = options.write ? writerFor(model, options) : undefined;
   const solution = await model.sample((settings) =>
-    solve(model.graph, { ...settings, vary, target, exact }),
+    solve(model.graph, {
+      ...settings,
+      vary,
+      target,
+      exact,
+      observed,
+      maximize: maximize[0],
+      minimize: minimize[0],
+    }),
   );
-  if (!("best" in solution)) failCheck();
+  if (!solution.values) failCheck();
+  model.writeAnswers([
+    { kind: "solve", answer: solution },
+    ...(solution.fit ? [{ kind: "observed", answer: solution.fit } as const] : []),
+  ]);
   present(options, {
-    json: () => ({ config: model.config, ...solution }),
-    text: () => [methodText(model, [solution.scan[0].estimate]), "", ...solutionLines(solution)],
+    json: () => solution,
+    csv: () => solutionRows(solution),
+    text: () => solutionLines(solution),
   });
+  if (solution.values) write?.(solution.values);
+  else if (write) note(`${file} is unchanged.`);
 }
 
-function solutionLines(solution: Solution): Line[] {
-  const { varied, metric, scan } = solution;
-  const target = valueText(solution.target, scan[0].estimate);
-  const trials = (list: readonly Trial[]): Line[] =>
-    table(
-      [varied, metric],
-      list.map(({ at, estimate }) => [String(at), estimateText(estimate)]),
-      [],
+/** Checks before the search that its answer could be written, and would then hold. */
+function writerFor(model: Model, options: Options): (values: Values) => void {
+  const { file, graph } = model;
+  const ids = options.vary.map((text) => findSettable(graph, text.replace(/=[^=]*$/, "").trim()));
+  if (options.set)
+    throw usageError(
+      "With --set, the answer would not hold for the file as written. Put those values into the model first.",
     );
-  if (!("best" in solution)) {
-    const verdict =
-      solution.outcome === "noise"
-        ? `Noise hides whether, or where, ${metric} is ${target}. Take more runs, a wider range, or --exact.`
-        : `The target is out of range: ${metric} is not ${target} for any ${varied} tried.`;
-    return [bold(verdict), "", ...trials(scan)];
+  const profiles = model.mix ?? (options.profile || options.params ? model.profiles : []);
+  for (const { name, values } of profiles) {
+    const own = ids.find((id) => Object.hasOwn(values, id));
+    if (own)
+      throw usageError(
+        `--write changes the model's own ${own}, but the profile ${name} has another.`,
+      );
   }
-  const { outcome, interval, best, crossings, plausible, recheck } = solution;
-  const [from, to] = interval;
-  const isFlat = outcome === "plateau";
+  const read = (): string => readBytes(file).toString("utf8");
+  const rewrite = (text: string, values: Values): string =>
+    model.read(() => rewriteValues(text, values, model.loadOptions));
+  rewrite(read(), Object.fromEntries(ids.map((id) => [id, settingOf(graph, id) ?? 0])));
+  // The file is read again, so that an edit made during a long search is kept.
+  return (values) => {
+    writeWhole(file, [rewrite(readToReplace(file, read), values)]);
+    note(`Wrote ${ids.join(", ")} into ${file}.`);
+  };
+}
+
+function solutionRows({ verdict, nearest, goals }: Solution): Cell[][] {
   return [
-    bold(
-      isFlat
-        ? `${metric} is ${target} for ${varied} ${from.at === to.at ? from.at : `from ${from.at} to ${to.at}`}.`
-        : `${metric} passes ${target} at ${varied} ${best.at}.`,
-    ),
-    ...(isFlat ? [] : ["", ...trials(interval), ""]),
+    ["verdict", "kind", "name", "value", "low", "high", "method"],
+    ...Object.entries(nearest).map(([id, value]) => [
+      verdict,
+      "varied",
+      id,
+      value,
+      null,
+      null,
+      null,
+    ]),
+    ...goals.map(({ text, estimate }) => [verdict, "goal", text, ...estimateCells(estimate)]),
+  ];
+}
+
+const goalText = ({ text, comparison }: Goal): string =>
+  comparison === "max" ? `greatest ${text}` : comparison === "min" ? `least ${text}` : text;
+
+function solutionLines(solution: Solution): Line[] {
+  const { finding, goals, others, fit, trials, values } = solution;
+  const margins = Object.entries(solution.margins ?? {}).flatMap(([id, margin]) =>
+    margin > 0 && margin < Infinity ? `${id} ±${number(margin, 2)}` : [],
+  );
+  const hasFresh = goals.some(({ fresh }) => fresh);
+  const rows = goals.map((goal): Cell[] => [
+    goal.limit === undefined ? "" : goal.isMet ? "ok" : "MISSED",
+    goalText(goal),
+    estimateText(goal.estimate),
+    ...(hasFresh ? [goal.fresh ? estimateText(goal.fresh) : ""] : []),
+  ]);
+  const header = [
+    "",
+    "goal",
+    values ? "there" : "at the nearest",
+    ...(hasFresh ? ["on fresh seeds"] : []),
+  ];
+  const spelled = (each: Values): string =>
+    Object.entries(each)
+      .map(([id, value]) => `${id} = ${value}`)
+      .join(", ");
+  return [
+    `${answerText(solution)} ${count(trials, "trial")}.`,
+    "",
+    bold(finding),
+    ...crossingLines(solution),
+    ...(margins.length > 0 ? [`Within the noise: ${margins.join(", ")}.`] : []),
+    ...(others.length > 0 ? [`Also: ${others.map(spelled).join("; ")}.`] : []),
+    ...(rows.length > 0 ? ["", ...table(header, rows, [0, 1])] : []),
+    ...(fit ? comparisonLines(fit) : []),
+    ...noteLines(solution),
+  ];
+}
+
+function crossingLines({
+  outcome,
+  varied,
+  metric,
+  target = 0,
+  scan = [],
+  interval,
+  plausible,
+}: Solution): Line[] {
+  if (outcome === undefined) return [];
+  const show = (value: number): string => valueText(value, scan[0].estimate);
+  if (!interval) {
+    const seen = scan.map(({ estimate }) => estimate.value).filter((value) => !Number.isNaN(value));
+    seen.sort((a, b) => a - b);
+    return seen.length > 0
+      ? [`The trials gave ${metric} from ${show(seen[0])} to ${show(seen[seen.length - 1])}.`]
+      : [];
+  }
+  const [from, to] = interval;
+  const span = from.at === to.at ? from.at : `from ${from.at} to ${to.at}`;
+  return [
+    outcome === "plateau"
+      ? `${metric} is ${show(target)} for ${varied} ${span}.`
+      : `${metric} passes ${show(target)}: it is ${show(from.estimate.value)} at ${from.at}, and ${show(to.estimate.value)} at ${to.at}.`,
     ...(plausible
       ? [`Within the noise, the answer lies from ${plausible[0]} to ${plausible[1]}.`]
-      : []),
-    ...(recheck
-      ? [
-          `On fresh seeds, ${varied} ${best.at} gives ${estimateText(recheck.estimate)}, which ${recheck.agrees ? "agrees" : "disagrees. Take more runs"}.`,
-        ]
-      : []),
-    ...(crossings > 1
-      ? [`The target is met at ${crossings} or more places in this range. This is the first.`]
       : []),
   ];
 }

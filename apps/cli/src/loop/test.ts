@@ -6,6 +6,7 @@ import { example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { type Cell, count, table } from "../shell/text.ts";
 import { estimateText } from "./estimates.ts";
+import { highs } from "./highs.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions } from "./options.ts";
 
@@ -29,7 +30,7 @@ async function runTests(file: string, options: Options): Promise<void> {
   const expectations = [...kept, ...(options.expect ?? []).map((that) => ({ that }))];
   for (const profile of profiles) model.variant(profile);
   const verdicts = await model.sample((settings) =>
-    testModel(graph, { ...settings, expectations, profiles }),
+    testModel(graph, { ...settings, expectations, profiles, highs }),
   );
   if (verdicts.length === 0)
     throw usageError(
@@ -67,6 +68,8 @@ async function runTests(file: string, options: Options): Promise<void> {
       ),
       ...broken.flatMap((verdict) => {
         const what = `${verdict.isClose ? "Too close to tell" : "Broken"}: ${[verdict.that, ...whose(verdict)].join(", for ")}.`;
+        if (verdict.arbitrage)
+          return ["", `${what} ${verdict.arbitrage.finding} See it with \`loop arbitrage\`.`];
         const command = replay(verdict);
         return command
           ? ["", `${what} Replay a failing run:`, `  ${command}`]
@@ -78,7 +81,12 @@ async function runTests(file: string, options: Options): Promise<void> {
   });
 }
 
-function findingOf({ estimate, ofEveryRun, isClose }: Verdict): string {
+function findingOf({ estimate, ofEveryRun, isClose, arbitrage }: Verdict): string {
+  if (arbitrage) {
+    const { loops, unjudged } = arbitrage;
+    const left = unjudged.length > 0 ? `, and ${count(unjudged.length, "recipe")} not judged` : "";
+    return `${loops.length > 0 ? "a loop" : "no loop"}${left}`;
+  }
   if (ofEveryRun && estimate.sameInRuns && estimate.value === 0)
     return `no failure seen in ${count(estimate.sameInRuns, "run")}`;
   return ofEveryRun

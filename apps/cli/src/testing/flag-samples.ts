@@ -18,6 +18,10 @@ export const BASES = {
     'loop sweep examples/loop/season.yaml --profile free --runs 50 --steps 2 --vary weekly_gems=0..10:5 --metric "mean(gems)"',
   "loop solve":
     'loop solve examples/loop/season.yaml --profile free --runs 50 --steps 2 --vary daily_gems=0..10 --target "mean(gems) = 5"',
+  "loop sensitivity":
+    'loop sensitivity examples/loop/season.yaml --profile free --runs 50 --steps 2 --metric "mean(gems)"',
+  "loop forecast": "loop forecast examples/loop/season.yaml --profile free --runs 50",
+  "loop arbitrage": "loop arbitrage examples/loop/season.yaml --profile free",
   "loop diff":
     "loop diff examples/loop/season.yaml examples/loop/season-kinder.yaml --profile free --runs 50",
   "loop check": "loop check examples/loop/season.yaml --profile free",
@@ -56,6 +60,15 @@ export const SAMPLES = {
   "loop --steps": "3",
   "loop --track": "gems",
   "loop --metric": '"mean(gems)"',
+  "loop sim --observed":
+    "tickwork loop sim examples/loop/launch.yaml --runs 50 --observed examples/loop/launch-observed.csv",
+  "loop solve --minimize": '"mean(pulls)"',
+  "loop solve --write":
+    'tickwork loop solve tuned.yaml --vary daily=1..10 --target "gems = 4" --write',
+  "loop sensitivity --metric": "tickwork loop sensitivity tuned.yaml --metric gems",
+  "loop sensitivity --change": "20%",
+  "loop sensitivity --vary": "daily_gems=0..100",
+  "loop arbitrage --currency": "gems",
   "loop exact --budget": "1000000",
   "loop test --expect": '"mean(gems) >= 0"',
 
@@ -138,4 +151,4 @@ const SMALL_GATES = {
 };
 
 /** Files that the samples name, beside the examples. */
-export const FILES = { "pity.json": { version: 1, pulls: 3 }, "gates.json": SMALL_GATES };
+export const FILES = { "tuned.yaml": "{ run: { steps: 1 }, parameters: { daily: 1 }, pools: [gems], rules: { login: { gain: { gems: daily } } } }", "pity.json": { version: 1, pulls: 3 }, "gates.json": SMALL_GATES };

@@ -74,7 +74,7 @@ export function exactEstimate({ kind, q }: Kind, given: Distribution): Estimate 
   return { method: "exact", value, low: value, high: value, isChance: kind === "chance", never };
 }
 
-const UNBOUNDED: Column = { isLucky: true, least: -Infinity, most: Infinity };
+export const UNBOUNDED: Column = { isLucky: true, least: -Infinity, most: Infinity };
 
 export function sampledEstimate(
   statistic: Kind,

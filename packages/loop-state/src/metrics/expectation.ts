@@ -70,6 +70,9 @@ export function readClaim(graph: Graph, text: string, steps: number): Claim {
   return claim;
 }
 
+/** The one expectation that is about the recipes, and not about runs. */
+export const isNoArbitrage = (text: string): boolean => /^\s*no\s+arbitrage\s*$/i.test(text);
+
 export interface Expectation {
   readonly that: string;
   /** The profiles that it holds for. Absent: `everyone` if the model has a mix, and else each profile. */
@@ -96,7 +99,10 @@ export function expectationsOf(
         message: `There is no profile ${quote(name)}.${didYouMean(name, profileNames)}`,
         path,
       }));
-    return [...problemsAt(path, () => readClaim(graph, that, steps)), ...unknown];
+    return [
+      ...problemsAt(path, () => isNoArbitrage(that) || readClaim(graph, that, steps)),
+      ...unknown,
+    ];
   });
   if (problems.length > 0) throw new ProblemError(problems);
   return expectations;

@@ -6,23 +6,24 @@ import type { Diagnostic } from "../graph/plan.ts";
 import { requireSettable, settingOf, type Values, withValues } from "../graph/values.ts";
 import { misreadingsOf } from "../graph/warnings.ts";
 import { requireCount, requireWithin } from "../limits.ts";
-import { doHere, type RangeJob } from "../monte-carlo/runs.ts";
+import type { RangeJob } from "../monte-carlo/runs.ts";
 import { cellOf, Merger, tallyOf } from "../monte-carlo/tally.ts";
 import { readSeed, type Seed } from "../program/luck.ts";
+import { runHere } from "../tasks.ts";
 import { type Finding, metricFinding, type Sample, statisticFinding } from "./combine.ts";
 import { type Estimate, exactEstimate, mixture } from "./estimate.ts";
 import { type Metric, readMetric } from "./metric.ts";
+import type { VariantsJob } from "./samplers.ts";
 import {
   type Extremes,
   type MeasuringJob,
   type MeasuringPart,
-  measuringTask,
+  measuringSamplers,
   type Stretch,
-  samplersOf,
 } from "./task.ts";
 
-/** Does all the ranges of a batch of the task `measuringTask`, and passes their parts on in order. */
-export type RunRanges = (batch: Omit<RangeJob<MeasuringPart, never>, "result">) => Promise<void>;
+/** Does all the ranges of a batch of one of `TASKS`, and passes their parts on in order. */
+export type RunRanges = (batch: Omit<RangeJob<unknown, never>, "result">) => Promise<void>;
 
 /** A profile, and its share of the players. */
 export interface Share {
@@ -37,6 +38,8 @@ export interface MeasureOptions {
   readonly baseSeed?: Seed;
   /** Measures a population: each profile is sampled in full, and then weighted. A variant's values win. */
   readonly mix?: readonly Share[];
+  /** @internal Ids that a search may yet set below 0. */
+  readonly signed?: readonly string[];
   /** Default: on the calling thread. */
   readonly runRanges?: RunRanges;
   /** Hears of the diagnostics that running reveals, perhaps more than once. */
@@ -48,8 +51,6 @@ export interface Measurement extends Finding {
   /** For each of its statistics, a sample for each profile. */
   readonly samples: readonly (readonly (Sample & Extremes)[])[];
 }
-
-const runHere: RunRanges = async (batch) => doHere(batch, measuringTask(batch.job));
 
 export const sharesOf = ({ mix }: Pick<MeasureOptions, "mix">): readonly Share[] =>
   mix?.filter(({ weight }) => weight > 0) ?? [{ weight: 1, values: {} }];
@@ -81,6 +82,23 @@ function crossed(
   );
 }
 
+export function variantsJob(
+  graph: Graph,
+  variants: readonly Values[],
+  options: MeasureOptions,
+): VariantsJob {
+  const { signed, runs, steps, baseSeed = 1 } = options;
+  const all = crossed(graph, variants, sharesOf(options));
+  return {
+    graph: graph.document,
+    variants: all,
+    signed,
+    baseSeed: readSeed(baseSeed),
+    runs,
+    steps,
+  };
+}
+
 /** Samples the metrics for each variant of the model, keeping of each only what `keep` returns. */
 export async function sampleVariants<Kept>(
   graph: Graph,
@@ -99,16 +117,12 @@ export async function sampleVariants<Kept>(
   const keepsRuns =
     options.keepsRuns || shares.length > 1 || metrics.some(({ combine }) => combine);
   const asked: MeasuringJob = {
-    graph: graph.document,
-    variants: crossed(graph, variants, shares),
+    ...variantsJob(graph, variants, options),
     metrics: [...texts],
-    baseSeed: readSeed(options.baseSeed ?? 1),
-    runs: options.runs,
-    steps,
     keepsRuns,
   };
   // Without a draw, one run is the exact answer.
-  const samplerOf = samplersOf(asked, () => graph);
+  const samplerOf = measuringSamplers(asked, () => graph);
   const runs = asked.variants.some((_, variant) => samplerOf(variant).sampler.hasLuck)
     ? options.runs
     : 1;
@@ -130,7 +144,7 @@ export async function sampleVariants<Kept>(
     count,
     rangeMin: 1,
     rangeMax: Math.ceil(2 ** 20 / width),
-    accept({ stretches, diagnostics }) {
+    accept({ stretches, diagnostics }: MeasuringPart) {
       if (diagnostics.length > 0) options.onDiagnostics?.(diagnostics, graph);
       for (const stretch of stretches) {
         gatherer.add(stretch);
@@ -185,10 +199,11 @@ class Gatherer {
   }
 }
 
-function measurementsOf(
+/** From each profile's samples, which are in the order of the metrics' statistics. */
+export function measurementsOf<Own extends Sample>(
   metrics: readonly Metric[],
-  profiles: readonly (Sample & Extremes)[][],
-): Measurement[] {
+  profiles: readonly Own[][],
+): (Finding & { samples: Own[][] })[] {
   let column = 0;
   return metrics.map((metric) => {
     const samples = metric.statistics.map(() => {

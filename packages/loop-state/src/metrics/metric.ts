@@ -1,5 +1,5 @@
 // A metric is a statistic, over runs, of one number taken from each run, or arithmetic over several.
-import { ProblemError, quote } from "@tickwork/documents";
+import { foldName, ProblemError, quote } from "@tickwork/documents";
 import { parseExpression } from "../expression/parse.ts";
 import {
   type Application,
@@ -7,6 +7,7 @@ import {
   type Expression,
   isComparison,
   referencesOf,
+  writeName,
 } from "../expression/syntax.ts";
 import type { Graph } from "../graph/load.ts";
 import { Causes } from "../live/faults.ts";
@@ -66,6 +67,15 @@ export function parseMetricText(graph: Graph, text: string): Expression {
       : part;
   };
   return resolve(parsed.value);
+}
+
+/** A Pool's or Register's id or label as an expression spells it. Any other text stays as it is. */
+export function nameOrExpression({ plan, idsByLabel }: Graph, text: string): string {
+  const ids = [...plan.nodes.keys()].filter((id) => foldName(id) === foldName(text));
+  const id = plan.nodes.has(text)
+    ? text
+    : (idsByLabel.get(text.toLowerCase()) ?? (ids.length === 1 ? ids[0] : undefined));
+  return id === undefined ? text : writeName(id);
 }
 
 /** `min` or `max` of a list or a whole family is a number of each run, and of one number a statistic. */

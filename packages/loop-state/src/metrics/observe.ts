@@ -21,7 +21,7 @@ import type { Observation, Observer } from "../sampling/whole-run.ts";
 import type { Statistic } from "./metric.ts";
 
 /** The functions that look at other steps than the last. */
-const MOMENTS = ["first", "ever", "at", "end"];
+export const MOMENTS = ["first", "ever", "at", "end"];
 
 interface Moment {
   afterStep?(step: Expr): void;
@@ -42,6 +42,7 @@ export function observeStatistics(
   model: Lowering,
   statistics: readonly Statistic[],
   steps: number,
+  firstColumn = 0,
 ): Observer {
   const { b } = model;
   const scopeOf = (text: string, given = new Map<Expression, Value>()): Scope =>
@@ -72,7 +73,7 @@ export function observeStatistics(
         b.when(where ? model.opaque(truth(read(where))) : 1, () =>
           result.set(kind === "chance" ? truth(read(of)) : read(of)),
         );
-        b.output(column, result.value);
+        b.output(firstColumn + column, result.value);
       }
     },
   };

@@ -1,27 +1,35 @@
-import { quote } from "@tickwork/documents";
+import { ProblemError, quote } from "@tickwork/documents";
 import { numberOf } from "../expression/parse.ts";
 import type { Graph } from "../graph/load.ts";
 import { findSettable } from "../graph/values.ts";
 import { metricError } from "./metric.ts";
 
-/** What to vary: `price=100..200`, `price=100..200:10` or `price=1,2,5`. */
-export type Range = { readonly text: string; readonly id: string } & (
+type Numbers =
   | { readonly from: number; readonly to: number; readonly step?: number }
-  | { readonly values: readonly number[] }
-);
+  | { readonly values: readonly number[] };
 
-export function readRange(graph: Graph, text: string): Range {
+/** What to vary: `price=100..200`, `price=100..200:10` or `price=1,2,5`. */
+export type Range = { readonly text: string; readonly id: string } & Numbers;
+
+export function readRanges(graph: Graph, texts: readonly string[]): Range[] {
+  const ranges = texts.map((text) => {
+    const equals = text.lastIndexOf("=");
+    const name = (equals < 0 ? text : text.slice(0, equals)).trim();
+    const id = findSettable(graph, name);
+    if (equals >= 0) return { text, id, ...readNumbers(text) };
+    const message = `expected a range, as in ${name}=1..10, ${name}=1..10:0.5 or ${name}=1,2,5.`;
+    throw metricError(text, text.length, message, "bad-range");
+  });
+  const twice = ranges.find(({ id }, i) => ranges.findIndex((other) => other.id === id) < i);
+  if (!twice) return ranges;
+  throw new ProblemError({ code: "bad-range", message: `${quote(twice.id)} is varied twice.` });
+}
+
+/** What follows the text's last `=`. */
+export function readNumbers(text: string): Numbers {
   const fail = (offset: number, message: string): Error =>
     metricError(text, offset, message, "bad-range");
   const equals = text.lastIndexOf("=");
-  const name = (equals < 0 ? text : text.slice(0, equals)).trim();
-  const id = findSettable(graph, name);
-  if (equals < 0)
-    throw fail(
-      text.length,
-      `expected a range, as in ${name}=1..10, ${name}=1..10:0.5 or ${name}=1,2,5.`,
-    );
-
   const rest = text.slice(equals + 1);
   const isSpan = rest.includes("..");
   let offset = equals + 1;
@@ -41,13 +49,13 @@ export function readRange(graph: Graph, text: string): Range {
       part.trim() === "" ? "a number is missing." : `${quote(part)} is not a number.`,
     );
   });
-  if (!isSpan) return { text, id, values: numbers };
+  if (!isSpan) return { values: numbers };
   const [from, to, step] = numbers;
   if (!/^[^:]*?\.\.(?!.*\.\.)[^:]*(:[^:]*)?$/.test(rest))
     throw fail(equals + 1, "expected from..to, or from..to:step.");
   if (from >= to) throw fail(equals + 1, `the range is empty, since ${from} is not below ${to}.`);
   if (step <= 0) throw fail(text.lastIndexOf(":") + 1, "the step must be above 0.");
-  return { text, id, from, to, step };
+  return { from, to, step };
 }
 
 /** Evenly spaced values, by index from 0 to `last`. */
@@ -56,7 +64,7 @@ export interface Grid {
   at(index: number): number;
 }
 
-export function gridOf(range: Range, usualStep: (width: number) => number): Grid {
+export function gridOf(range: Numbers, usualStep: (width: number) => number): Grid {
   if ("values" in range)
     return { last: range.values.length - 1, at: (index) => range.values[index] };
   const { from, to, step = usualStep(to - from) } = range;

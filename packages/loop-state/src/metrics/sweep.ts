@@ -1,10 +1,9 @@
-import { ProblemError, quote } from "@tickwork/documents";
 import type { Graph } from "../graph/load.ts";
 import type { Values } from "../graph/values.ts";
 import { requireWithin } from "../limits.ts";
 import type { Estimate } from "./estimate.ts";
 import { type MethodOptions, measure } from "./measure.ts";
-import { gridOf, readRange } from "./range.ts";
+import { gridOf, readRanges } from "./range.ts";
 
 export interface SweepOptions extends MethodOptions {
   /** Ranges such as `price=100..200:10`. One without a step has 11 points. */
@@ -20,11 +19,8 @@ export interface Sweep {
 }
 
 export async function sweep(graph: Graph, options: SweepOptions): Promise<Sweep> {
-  const ranges = options.vary.map((text) => readRange(graph, text));
+  const ranges = readRanges(graph, options.vary);
   const varied = ranges.map(({ id }) => id);
-  const twice = varied.find((id, i) => varied.indexOf(id) < i);
-  if (twice !== undefined)
-    throw new ProblemError({ code: "bad-range", message: `${quote(twice)} is varied twice.` });
   const grids = ranges.map((range) => gridOf(range, (width) => width / 10));
   requireWithin(
     "points",

@@ -1,23 +1,18 @@
-import { ProblemError, validate } from "@tickwork/documents";
+import { validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type Graph, loadGraph } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
-import { type Values, withValues } from "../graph/values.ts";
 import { requireCount } from "../limits.ts";
 import { type Packed, packed, runSeeds } from "../monte-carlo/runs.ts";
 import { Counter, type Tallies } from "../monte-carlo/tally.ts";
-import { type Column, FREE_MAX, Sampler } from "../sampling/sampler.ts";
+import type { Column } from "../sampling/sampler.ts";
 import { readMetric } from "./metric.ts";
 import { statisticsObservation } from "./observe.ts";
+import { type Prepared, samplersOf, underVariant, variantsSchema } from "./samplers.ts";
 
-const jobSchema = z.object({
-  graph: z.unknown(),
-  /** Item i is run `i % runs` of variant `floor(i / runs)`. */
-  variants: z.array(z.array(z.tuple([z.string(), z.number()]))),
+/** Item i is run `i % runs` of variant `floor(i / runs)`. */
+const jobSchema = variantsSchema.extend({
   metrics: z.array(z.string()),
-  baseSeed: z.number(),
-  runs: z.number(),
-  steps: z.number(),
   /** Whether each run's own numbers are needed, and not only how often each came. */
   keepsRuns: z.boolean(),
 });
@@ -49,48 +44,17 @@ export interface MeasuringPart {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-interface Prepared {
-  readonly sampler: Sampler;
-  readonly columns: readonly Column[];
-}
-
-/** A search sends the same model round after round, and its kernels are worth keeping. */
-const recent = new Map<string, Prepared>();
-const RECENT_MAX = 8;
-
-/**
- * Gives each variant's sampler, set to its values. Variants that all set the same ids share one.
- * `load` is called only if the model has to be compiled.
- */
-export function samplersOf(job: MeasuringJob, load: () => Graph): (variant: number) => Prepared {
-  const { variants, metrics, steps } = job;
-  const model = JSON.stringify([job.graph, metrics, steps]);
-  const ids = variants[0]?.map(([id]) => id) ?? [];
-  const isShared = variants.every(
-    (entries) =>
-      entries.length === ids.length &&
-      entries.every(([id, value], i) => id === ids[i] && Math.abs(value) <= FREE_MAX),
+export function measuringSamplers(
+  job: MeasuringJob,
+  load: () => Graph,
+): (variant: number) => Prepared {
+  const { metrics, steps } = job;
+  return samplersOf(job, metrics, load, (graph) =>
+    statisticsObservation(
+      metrics.flatMap((text) => readMetric(graph, text, steps).statistics),
+      steps,
+    ),
   );
-  const free = isShared
-    ? ids.map((id, i): [string, boolean] => [id, variants.some((entries) => entries[i][1] < 0)])
-    : [];
-  return (variant) => {
-    const values: Values = Object.fromEntries(variants[variant]);
-    const key = model + JSON.stringify(isShared ? free : values);
-    let prepared = recent.get(key);
-    if (!prepared) {
-      const graph = isShared ? load() : withValues(load(), values);
-      const statistics = metrics.flatMap((text) => readMetric(graph, text, steps).statistics);
-      const sampler = new Sampler(graph, statisticsObservation(statistics, steps), {
-        free: new Map(free),
-      });
-      prepared = { sampler, columns: sampler.columns };
-      recent.set(key, prepared);
-      if (recent.size > RECENT_MAX) recent.delete(recent.keys().next().value as string);
-    }
-    prepared.sampler.set(values);
-    return prepared;
-  };
 }
 
 /** The task behind `measure`, `sweep`, `solve`, `diff` and `testModel`. */
@@ -98,7 +62,7 @@ export function measuringTask(given: unknown): (from: number, to: number) => Mea
   const job = validate(jobSchema, given, { code: "bad-job" });
   requireCount("steps", job.steps);
   requireCount("runs", job.runs);
-  const samplerOf = samplersOf(job, () => loadGraph(job.graph));
+  const samplerOf = measuringSamplers(job, () => loadGraph(job.graph));
 
   return (from, to) => {
     const stretches: Stretch[] = [];
@@ -106,19 +70,8 @@ export function measuringTask(given: unknown): (from: number, to: number) => Mea
     for (let item = from; item < to; item += stretches[stretches.length - 1].runs) {
       const [variant, firstRun] = [Math.floor(item / job.runs), item % job.runs];
       const prepared = samplerOf(variant);
-      try {
-        stretches.push(
-          sample(job, prepared, {
-            variant,
-            firstRun,
-            runs: Math.min(to - item, job.runs - firstRun),
-          }),
-        );
-      } catch (error) {
-        throw error instanceof ProblemError
-          ? Object.assign(error, { values: Object.fromEntries(job.variants[variant]) })
-          : error;
-      }
+      const span = { variant, firstRun, runs: Math.min(to - item, job.runs - firstRun) };
+      stretches.push(underVariant(job, variant, () => sample(job, prepared, span)));
       diagnostics.push(...prepared.sampler.takeDiagnostics());
     }
     return { stretches, diagnostics };

@@ -1,12 +1,13 @@
 import { ProblemError } from "@tickwork/documents";
+import { type Arbitrage, type ArbitrageOptions, arbitrage } from "../arbitrage/arbitrage.ts";
 import { compare } from "../expression/syntax.ts";
 import type { Graph } from "../graph/load.ts";
 import { withValues } from "../graph/values.ts";
 import { EVERYONE } from "../model/population.ts";
 import type { Profile } from "../model/profiles.ts";
 import { runSeeds } from "../monte-carlo/runs.ts";
-import type { Estimate } from "./estimate.ts";
-import { type Claim, type Expectation, readClaim } from "./expectation.ts";
+import { type Estimate, exactEstimate } from "./estimate.ts";
+import { type Claim, type Expectation, isNoArbitrage, readClaim } from "./expectation.ts";
 import {
   exactMetric,
   type Measurement,
@@ -21,6 +22,8 @@ export interface TestOptions extends MeasureOptions {
   readonly profiles?: readonly Profile[];
   /** The most steps in all to sample for one profile, when `runs` leave a verdict open. Default 2e8. */
   readonly budget?: number;
+  /** Needed for the expectation `no arbitrage`. */
+  readonly highs?: ArbitrageOptions["highs"];
 }
 
 export interface Verdict extends Claim {
@@ -36,6 +39,8 @@ export interface Verdict extends Claim {
   readonly replaySeed?: number;
   /** For `everyone`, the values of the profile whose run that is. */
   readonly replayValues?: Profile["values"];
+  /** For `no arbitrage`, whose estimate is the number of loops. */
+  readonly arbitrage?: Arbitrage;
 }
 
 const STEPS_BUDGET = 2e8;
@@ -61,17 +66,53 @@ export async function testModel(graph: Graph, options: TestOptions): Promise<Ver
       each.profiles ? name !== undefined && each.profiles.includes(name) : !mix || own,
     );
     try {
-      const judged = await judge(withValues(graph, values), due, {
-        ...options,
-        mix: own,
-        onDiagnostics: (found) => options.onDiagnostics?.(found, graph),
-      });
+      const judged = await judge(
+        withValues(graph, values),
+        due.filter(({ that }) => !isNoArbitrage(that)),
+        {
+          ...options,
+          mix: own,
+          onDiagnostics: (found) => options.onDiagnostics?.(found, graph),
+        },
+      );
+      for (const { that } of due)
+        if (isNoArbitrage(that))
+          judged.push(
+            await judgeRecipes(withValues(graph, values), that, { ...options, mix: own }),
+          );
       verdicts.push(...judged.map((verdict) => ({ ...verdict, profile: name })));
     } catch (error) {
       throw error instanceof ProblemError && !own ? Object.assign(error, { values }) : error;
     }
   }
   return verdicts;
+}
+
+/** In a mix, a loop that any profile has breaks it. */
+async function judgeRecipes(graph: Graph, that: string, options: TestOptions): Promise<Verdict> {
+  const { highs } = options;
+  if (!highs)
+    throw new ProblemError({
+      code: "usage",
+      message: 'To test "no arbitrage", give the option "highs".',
+    });
+  const found: Arbitrage[] = [];
+  for (const { values } of sharesOf(options))
+    found.push(await arbitrage(withValues(graph, values), { highs }));
+  const worst = found.find(({ loops }) => loops.length > 0) ?? found[0];
+  const { length } = worst.loops;
+  return {
+    that,
+    metric: "loops",
+    comparison: "==",
+    limit: 0,
+    ofEveryRun: false,
+    holds: length === 0,
+    isClose: false,
+    estimate: exactEstimate({ kind: "mean" }, [[length, 1]]),
+    runs: 0,
+    arbitrage: worst,
+  };
 }
 
 async function judge(

@@ -5,6 +5,8 @@ import { type Graph, type Named, sortDiagnostics } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
 import { keyOf } from "../graph/warnings.ts";
 import { grouped, LIMITS, requireCount, requireWithin } from "../limits.ts";
+import type { Sample } from "../metrics/combine.ts";
+import { readMetric } from "../metrics/metric.ts";
 import { readSeed, type Seed } from "../program/luck.ts";
 import type { Generator } from "../program/program.ts";
 import type { Column } from "../sampling/sampler.ts";
@@ -31,6 +33,8 @@ export interface SimulationOptions {
   readonly series?: boolean;
   /** Interpolate quantiles, as `loop-mc/1` does. Default: only under Loop Studio's luck. */
   readonly interpolates?: boolean;
+  /** @internal To sample in the same runs. */
+  readonly metrics?: readonly string[];
 }
 
 export type Series = Record<keyof Summary, number[]>;
@@ -62,6 +66,12 @@ export interface Simulation {
   readonly endedBy: Uint32Array;
   /** Those that running revealed. */
   readonly diagnostics: readonly Diagnostic[];
+  /** @internal For each statistic of each of the `metrics`. */
+  readonly samples: readonly Sample[];
+  /** @internal For each of `pools`. */
+  readonly columns: readonly Column[];
+  /** @internal What `series` summarises. */
+  readonly seriesTallies?: Tallies;
 }
 
 /** Numbers in one range's part, or counted into it for bands by step. */
@@ -72,7 +82,7 @@ export function simulationJob(
   graph: Graph,
   options: SimulationOptions,
 ): RangeJob<SimulationPart, Simulation> {
-  const { runs, steps, tracked = [], series = false } = options;
+  const { runs, steps, tracked = [], series = false, metrics = [] } = options;
   const { generator: luck } = graph.plan;
   const { interpolates = luck === "loop-studio" } = options;
   const baseSeed = readSeed(options.baseSeed ?? 1);
@@ -88,25 +98,28 @@ export function simulationJob(
     steps,
     tracked: ids,
     series,
+    metrics: [...metrics],
   };
   const width = ids.length;
   requireCount("runs", runs);
   checkJob(job);
+  const statistics = metrics.flatMap((text) => readMetric(graph, text, steps).statistics);
   requireWithin("work", runs * steps, "steps in all", "Take fewer runs or steps.");
   requireWithin(
     "finalValues",
-    runs * width,
+    runs * (width + statistics.length),
     "final values",
     "Track fewer Pools, or take fewer runs.",
   );
 
   const values = new Float64Array(runs * width);
+  const measured = statistics.map(() => new Float64Array(runs));
   const endedAt = new Uint32Array(steps + 1);
   const diagnostics = new Map<string, Diagnostic>();
   const tallies = new Merger();
   let columns: readonly Column[] = [];
   const runsInRange = series ? RANGE_VALUES.trace / (steps + 1) : RANGE_VALUES.finals;
-  const rangeMax = Math.max(1, Math.floor(runsInRange / Math.max(1, width)));
+  const rangeMax = Math.max(1, Math.floor(runsInRange / Math.max(1, width + statistics.length)));
 
   return {
     task: "loop.simulate",
@@ -116,6 +129,7 @@ export function simulationJob(
     rangeMax,
     accept(part, from) {
       values.set(part.finals, from * width);
+      for (const [i, some] of part.measured.entries()) measured[i].set(some, from);
       columns = part.columns ?? columns;
       for (const [i, step] of part.endings.values.entries())
         if (step > 0) endedAt[step] += part.endings.counts[i];
@@ -140,6 +154,7 @@ export function simulationJob(
           { summary, isExact, low, high, margin: margin < Infinity ? margin : null, histogram },
         ];
       });
+      const seriesTallies = series ? tallies.result() : undefined;
       const endedBy = endedAt.slice();
       for (let step = 1; step <= steps; step++) endedBy[step] += endedBy[step - 1];
       return {
@@ -150,8 +165,19 @@ export function simulationJob(
         values,
         digest: sha256(new Uint8Array(values.buffer)),
         final: Object.fromEntries(final),
-        ...(series && { series: seriesOf(tallies.result(), ids, steps, interpolates) }),
+        ...(seriesTallies && {
+          seriesTallies,
+          series: seriesOf(seriesTallies, ids, steps, interpolates),
+        }),
         endedBy,
+        columns,
+        samples: measured.map((values, i) => ({
+          weight: 1,
+          runs,
+          values,
+          column: columns[width + i],
+          tally: tallyOf(values),
+        })),
         diagnostics: sortDiagnostics([...diagnostics.values()]),
       };
     },

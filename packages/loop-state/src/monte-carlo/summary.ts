@@ -72,7 +72,7 @@ export function summarize(tally: Tally, interpolates: boolean): Summary {
 /** Whatever has this many chances in n, or more, shows in 19 of 20 samples of n runs. */
 const UNSEEN = 3;
 /** With few extreme runs, the normal interval is too short by about this many more of them. */
-const EXTREMES = 2.7;
+export const EXTREMES = 2.7;
 
 /**
  * The mean's 95% interval. It is the normal one, made longer on each side by a few runs like the
@@ -110,7 +110,7 @@ export interface Histogram {
   readonly counts: readonly number[];
 }
 
-/** At most `bins` bins. Whole values get a whole width, so that no bin is empty by accident. */
+/** At most `bins` bins. Evenly spaced values get a whole number of spaces, so that no bin is empty by accident. */
 export function histogramOf(
   values: ArrayLike<number>,
   weights: ArrayLike<number>,
@@ -123,10 +123,20 @@ export function histogramOf(
   if (span > 0 && list.every(Number.isSafeInteger)) {
     const grain = list.reduce((divisor, value) => greatestDivisor(divisor, value - start), 0);
     width = grain * Math.ceil((span / grain + 1) / bins);
+  } else if (span > 0) {
+    const gap = list.reduce(
+      (least, value, i) => Math.min(least, value - list[i - 1] || least),
+      span,
+    );
+    const isOnGrid = (value: number): boolean =>
+      Math.abs((value - start) / gap - Math.round((value - start) / gap)) < 1e-6;
+    if (span / gap < 1e4 && list.every(isOnGrid))
+      width = gap * Math.ceil((Math.round(span / gap) + 1) / bins);
   }
-  const counts = new Array<number>(Math.min(bins, Math.floor(span / width) + 1)).fill(0);
+  const binOf = (value: number): number => Math.floor((value - start) / width + 1e-9);
+  const counts = new Array<number>(Math.min(bins, binOf(start + span) + 1)).fill(0);
   for (const [i, value] of list.entries()) {
-    counts[Math.min(counts.length - 1, Math.floor((value - start) / width))] += weights[i];
+    counts[Math.min(counts.length - 1, binOf(value))] += weights[i];
   }
   return { start, width, counts };
 }

@@ -7,6 +7,8 @@ import { poolPlaces } from "../live/state.ts";
 import type { Lowering } from "../lowering/lowering.ts";
 import { readRegister } from "../lowering/members.ts";
 import { Scope } from "../lowering/scope.ts";
+import { readMetric, type Statistic } from "../metrics/metric.ts";
+import { observeStatistics, statisticsObservation } from "../metrics/observe.ts";
 import { add, multiply, select } from "../program/operations.ts";
 import type { Expr } from "../program/program.ts";
 import { type Column, Sampler, type SamplerOptions } from "../sampling/sampler.ts";
@@ -20,6 +22,7 @@ const jobSchema = z.object({
   steps: z.number(),
   tracked: z.array(z.string()),
   series: z.boolean(),
+  metrics: z.array(z.string()).optional(),
 });
 
 export type SimulationJob = z.output<typeof jobSchema>;
@@ -27,11 +30,13 @@ export type SimulationJob = z.output<typeof jobSchema>;
 export interface SimulationPart {
   /** A row for each run, with the final value of each tracked Pool or Register. */
   readonly finals: Packed;
+  /** For each statistic of each metric, its number in each run. */
+  readonly measured: readonly Packed[];
   /** One cell, for the step at which each run ended, or 0. */
   readonly endings: Tallies;
   /** A cell for each step and tracked Pool or Register. */
   readonly series?: Tallies;
-  /** Only in the part that starts with run 0. */
+  /** Only in the part that starts with run 0: for each tracked value, and then each statistic. */
   readonly columns?: readonly Column[];
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -74,23 +79,31 @@ export function trackedValues(model: Lowering, tracked: readonly string[]): Expr
   return tracked.map((id) => pools.get(id) ?? registers.get(id) ?? 0);
 }
 
-/** The outputs are the final values, the step at which the run ended, and then any series. */
-function observeFinals(model: Lowering, { tracked, series, steps }: SimulationJob): Observer {
+/** The outputs are the final values, the step at which the run ended, any series, and the statistics. */
+function observeFinals(
+  model: Lowering,
+  { tracked, series, steps }: SimulationJob,
+  statistics: readonly Statistic[],
+): Observer {
   const { b } = model;
   const width = tracked.length;
   const outputAll = (first: Expr): void => {
     for (const [column, value] of trackedValues(model, tracked).entries())
       b.output(add(first, column), value);
   };
+  const own = width + 1 + (series ? (steps + 1) * width : 0);
+  const measuring = observeStatistics(model, statistics, steps, own);
   return {
-    outputs: width + 1 + (series ? (steps + 1) * width : 0),
+    outputs: own + statistics.length,
     seesEveryStep: series,
     afterStep(step) {
+      measuring.afterStep?.(step);
       if (series) outputAll(b.let(add(width + 1, multiply(step, width))));
     },
     finish() {
       outputAll(0);
       b.output(width, select(model.ended, model.step, 0));
+      measuring.finish();
     },
   };
 }
@@ -101,10 +114,14 @@ export function simulateRanges(
   options?: SamplerOptions,
 ): (from: number, to: number) => SimulationPart {
   checkJob(job);
-  const { steps, series } = job;
+  const { steps, series, metrics = [] } = job;
+  const statistics = metrics.flatMap((text) => readMetric(graph, text, steps).statistics);
   const sampler = new Sampler(
     graph,
-    { steps, observe: (model) => observeFinals(model, job) },
+    {
+      ...statisticsObservation(statistics, steps),
+      observe: (model) => observeFinals(model, job, statistics),
+    },
     options,
   );
   const seedOf = runSeeds(job.baseSeed, graph.luck);
@@ -114,10 +131,15 @@ export function simulateRanges(
 
   return (from, to) => {
     const finals = new Float64Array((to - from) * width);
+    const measured = statistics.map(() => new Float64Array(to - from));
     sampler.run(seedOf, from, to, (outputs, stride, first, count) => {
       for (let column = 0; column < width; column++) {
         for (let run = 0, at = (first - from) * width + column; run < count; run++, at += width)
           finals[at] = outputs[column * stride + run];
+      }
+      for (const [i, values] of measured.entries()) {
+        const at = (width + 1 + cells + i) * stride;
+        values.set(outputs.subarray(at, at + count), first - from);
       }
       endings.add(0, outputs, width * stride, count);
       for (let cell = 0; cell < cells; cell++)
@@ -125,9 +147,10 @@ export function simulateRanges(
     });
     return {
       finals: packed(finals),
+      measured: measured.map(packed),
       endings: endings.take(),
       series: series ? counter.take() : undefined,
-      columns: from === 0 ? sampler.columns.slice(0, width) : undefined,
+      columns: from === 0 ? sampler.columns.toSpliced(width, 1 + cells) : undefined,
       diagnostics: sampler.takeDiagnostics(),
     };
   };
