@@ -151,4 +151,9 @@ const SMALL_GATES = {
 };
 
 /** Files that the samples name, beside the examples. */
-export const FILES = { "tuned.yaml": "{ run: { steps: 1 }, parameters: { daily: 1 }, pools: [gems], rules: { login: { gain: { gems: daily } } } }", "pity.json": { version: 1, pulls: 3 }, "gates.json": SMALL_GATES };
+export const FILES = {
+  "tuned.yaml":
+    "{ run: { steps: 1 }, parameters: { daily: 1 }, pools: [gems], rules: { login: { gain: { gems: daily } } } }",
+  "pity.json": { version: 1, pulls: 3 },
+  "gates.json": SMALL_GATES,
+};

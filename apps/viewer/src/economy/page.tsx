@@ -5,6 +5,7 @@ import { NumberField } from "../ui/fields.tsx";
 import { count } from "../ui/format.ts";
 import { Card, Page } from "../ui/layout.tsx";
 import { mount } from "../ui/mount.ts";
+import { Answers } from "./answers/answers.tsx";
 import { type Draft, dataOf, draftOf, edited, fileOf } from "./draft.ts";
 import { OneRun } from "./one-run.tsx";
 import { Results } from "./results.tsx";
@@ -75,6 +76,10 @@ function EconomyPage({ data }: { data: EconomyData }): ReactNode {
           )}
         </div>
       </Card>
+      <Answers
+        answers={data.answers ?? []}
+        areCurrent={draft.digest === original.digest && config === data.config}
+      />
       {analysis && (
         <Results
           given={analysis}

@@ -1,7 +1,7 @@
 // How far sampling noise could move an answer. Each equation is taken as linear near it, and the
 // shifts from all their intervals are added up, which is safe whatever ties them together.
 import type { Problem } from "./problem.ts";
-import type { Tried, Trials } from "./trials.ts";
+import type { Trials, Tried } from "./trials.ts";
 
 /** As a share of each range: wide enough for a slope to show through the noise. */
 const PROBE = 0.03;
@@ -32,7 +32,10 @@ export async function marginsOf(
     axes.map(({ id }, i) => {
       const own = beyond(columns[i], columns.toSpliced(i, 1));
       const size = dot(own, own);
-      const shift = own.reduce((sum, each, k) => sum + (each && Math.abs(each) * equations[k].noise), 0);
+      const shift = own.reduce(
+        (sum, each, k) => sum + (each && Math.abs(each) * equations[k].noise),
+        0,
+      );
       return [id, size > 1e-12 * dot(columns[i], columns[i]) ? shift / size : Infinity];
     }),
   );

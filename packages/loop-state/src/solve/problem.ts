@@ -60,7 +60,9 @@ export class Problem {
   get equations(): { at: number; scale: number }[] {
     const { targets, figures } = this.aims;
     return [
-      ...targets.flatMap(({ comparison }, at) => (comparison === "==" ? { at, scale: this.scales[at] } : [])),
+      ...targets.flatMap(({ comparison }, at) =>
+        comparison === "==" ? { at, scale: this.scales[at] } : [],
+      ),
       ...figures.map(({ scale }, i) => ({ at: targets.length + i, scale })),
     ];
   }

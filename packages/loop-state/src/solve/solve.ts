@@ -88,7 +88,8 @@ export async function solve(graph: Graph, options: SolveOptions): Promise<Soluti
   );
 
   const best = answers[0] ?? problem.best(trials.all);
-  const isPinned = answers.length > 0 && !crossing && !aims.direction && problem.equations.length > 0;
+  const isPinned =
+    answers.length > 0 && !crossing && !aims.direction && problem.equations.length > 0;
   const margins = isPinned ? await marginsOf(trials, problem, best) : undefined;
   const baseSeed = readSeed(options.baseSeed ?? 1) + 1;
   const [fresh] = isSampled ? await measureAll([best.values], { baseSeed }) : [];
@@ -198,7 +199,11 @@ async function explore(
   }
   const budget = Math.max(BUDGET, (direction ? 200 : 65) * axes.length);
   if (isOpen())
-    await search(trials, problem, (figures.length > 0 ? 65 * axes.length : budget) - 2 * axes.length);
+    await search(
+      trials,
+      problem,
+      (figures.length > 0 ? 65 * axes.length : budget) - 2 * axes.length,
+    );
   if (canTryAll && !problem.meetsAll(problem.best(trials.all))) await trials.makeAll();
   const met = trials.all.filter(
     (each) => problem.meetsAll(each) && !Number.isNaN(each.estimates[targets.length]?.value ?? 0),
@@ -209,4 +214,3 @@ async function explore(
   const ties = met.filter((each) => isGrid && each !== best && problem.compare(each, best) === 0);
   return { problem, answers: [best, ...ties] };
 }
-

@@ -80,7 +80,9 @@ export function notesOf(
       (id) => `${id} is at an end of its range, ${best.values[id]}. A wider range may do better.`,
     ),
     ...Object.entries(margins ?? {}).flatMap(([id, margin]) =>
-      margin === Infinity ? `What was asked does not pin ${id} down. Other values may do as well.` : [],
+      margin === Infinity
+        ? `What was asked does not pin ${id} down. Other values may do as well.`
+        : [],
     ),
     ...goals.flatMap(({ text, isMet, isConfirmed }) =>
       isMet && isConfirmed === false ? `Fresh seeds do not confirm ${text}. Take more runs.` : [],

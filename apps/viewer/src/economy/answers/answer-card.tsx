@@ -11,7 +11,12 @@ export function Notes({ notes }: Pick<Answer, "notes">): ReactNode {
 }
 
 /** A card that says how its answer was reached, and ends with the answer's notes. */
-export function AnswerCard(props: { title: string; answer: Answer; tools?: ReactNode; children: ReactNode }): ReactNode {
+export function AnswerCard(props: {
+  title: string;
+  answer: Answer;
+  tools?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   const { method, config, time, isMixed, notes } = props.answer;
   const span = spanText(time, config.steps);
   const how =
@@ -19,7 +24,11 @@ export function AnswerCard(props: { title: string; answer: Answer; tools?: React
       ? `Exact, over ${span}.`
       : `Sampled: ${count(config.runs, "run")} of ${span} from seed ${config.baseSeed}, with 95% intervals.`;
   return (
-    <Card title={props.title} note={isMixed ? `${how} For everyone in the mix.` : how} tools={props.tools}>
+    <Card
+      title={props.title}
+      note={isMixed ? `${how} For everyone in the mix.` : how}
+      tools={props.tools}
+    >
       {props.children}
       <Notes notes={notes} />
     </Card>
@@ -37,10 +46,18 @@ export function withMargin(estimate: Estimate): string {
 }
 
 /** A line with a band around it, from rows of x, value, low and high. */
-export function banded(n: number, name: string, rows: readonly (readonly number[])[]): LineSeriesOption[] {
+export function banded(
+  n: number,
+  name: string,
+  rows: readonly (readonly number[])[],
+): LineSeriesOption[] {
   const bounded = rows.filter(([, , low, high]) => Number.isFinite(low) && Number.isFinite(high));
   return [
-    ...band(n, bounded.map(([x, , low, high]) => [x, low, high]), 0.22),
+    ...band(
+      n,
+      bounded.map(([x, , low, high]) => [x, low, high]),
+      0.22,
+    ),
     line(n, { name, data: rows.map(([x, value]) => [x, Number.isFinite(value) ? value : null]) }),
   ];
 }

@@ -31,8 +31,18 @@ function AnswerView({ answered: { kind, answer } }: { answered: Answered }): Rea
 }
 
 /** The command's answers. They do not follow an edit, so they must not stand beside one. */
-export function Answers({ answers, areCurrent }: { answers: readonly Answered[]; areCurrent: boolean }): ReactNode {
+export function Answers({
+  answers,
+  areCurrent,
+}: {
+  answers: readonly Answered[];
+  areCurrent: boolean;
+}): ReactNode {
   if (answers.length > 0 && !areCurrent)
-    return <p className="note">The command's answers were for the model before your edit. Reset to see them again.</p>;
+    return (
+      <p className="note">
+        The command's answers were for the model before your edit. Reset to see them again.
+      </p>
+    );
   return answers.map((answered) => <AnswerView key={answered.kind} answered={answered} />);
 }

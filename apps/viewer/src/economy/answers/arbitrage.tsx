@@ -14,14 +14,21 @@ export function ArbitrageView({ result }: { result: Arbitrage }): ReactNode {
   return (
     <Card title="Arbitrage" note="Exact, with each random amount at its mean.">
       <p>
-        <Badge tone={loops.length > 0 ? "bad" : unjudged.length > 0 ? "doubt" : "good"}>{finding}</Badge>
+        <Badge tone={loops.length > 0 ? "bad" : unjudged.length > 0 ? "doubt" : "good"}>
+          {finding}
+        </Badge>
       </p>
       {loops.map(({ currency, trades, endsAt }) => (
         <Fragment key={currency}>
           <Table
             name="The loop"
             header={["recipe", "times", "each pays", "each gains"]}
-            rows={trades.map(({ name, count, pay, gain }) => [name, count, amountsText(pay), amountsText(gain)])}
+            rows={trades.map(({ name, count, pay, gain }) => [
+              name,
+              count,
+              amountsText(pay),
+              amountsText(gain),
+            ])}
             left={[0, 2, 3]}
           />
           <Table
@@ -38,7 +45,12 @@ export function ArbitrageView({ result }: { result: Arbitrage }): ReactNode {
         </Fragment>
       ))}
       {unjudged.length > 0 && (
-        <Table name="Not judged" header={["not judged", "why"]} rows={unjudged.map(({ name, why }) => [name, why])} left={[0, 1]} />
+        <Table
+          name="Not judged"
+          header={["not judged", "why"]}
+          rows={unjudged.map(({ name, why }) => [name, why])}
+          left={[0, 1]}
+        />
       )}
       <Notes notes={notes} />
     </Card>

@@ -17,7 +17,11 @@ interface CurveProps {
 function Curve({ forecast, title, across, lines, isShare }: CurveProps): ReactNode {
   const series = Object.entries(lines).flatMap(([name, read], n) => {
     const [values, lows, highs] = [forecast, forecast.low, forecast.high].map(read);
-    return banded(n, name, values.map((value, step) => [step, value, lows[step], highs[step]]).slice(1));
+    return banded(
+      n,
+      name,
+      values.map((value, step) => [step, value, lows[step], highs[step]]).slice(1),
+    );
   });
   const option = {
     legend: Object.keys(lines).length > 1 ? {} : undefined,
@@ -38,27 +42,48 @@ export function ForecastView({ forecast }: { forecast: Forecast }): ReactNode {
   const { pools, total, active, ltv, time, config } = forecast;
   const [chosen, setChosen] = useState(pools[0]);
   const pool = pools.includes(chosen) ? chosen : pools.at(0);
-  const [calendar, age] = [{ forecast, across: `calendar ${time.step}` }, { forecast, across: `a player's own ${time.step}` }];
+  const [calendar, age] = [
+    { forecast, across: `calendar ${time.step}` },
+    { forecast, across: `a player's own ${time.step}` },
+  ];
   const ofPool = (id: string): [string, string][] => [
     [`${id} gained in all`, withMargin(total.gained[id])],
-    [`${id} for each install, by its ${time.step} ${number(config.steps)}`, number(ltv[id][config.steps], 3)],
+    [
+      `${id} for each install, by its ${time.step} ${number(config.steps)}`,
+      number(ltv[id][config.steps], 3),
+    ],
   ];
   return (
     <AnswerCard
       title="Forecast"
       answer={forecast}
-      tools={pools.length > 1 && <Choice label="Pool" options={pools} value={chosen} onChange={setChosen} />}
+      tools={
+        pools.length > 1 && (
+          <Choice label="Pool" options={pools} value={chosen} onChange={setChosen} />
+        )
+      }
     >
       <Figures
         items={[
           ["installs", number(total.installs)],
-          ["most active at once", number(active.reduce((most, each) => Math.max(most, each)), 4)],
+          [
+            "most active at once",
+            number(
+              active.reduce((most, each) => Math.max(most, each)),
+              4,
+            ),
+          ],
           ...(pool === undefined ? [] : ofPool(pool)),
         ]}
       />
       <div className="columns">
         <Curve {...calendar} title="Active players" lines={{ active: (curves) => curves.active }} />
-        <Curve {...age} title="Retention" lines={{ retention: (curves) => curves.retention }} isShare />
+        <Curve
+          {...age}
+          title="Retention"
+          lines={{ retention: (curves) => curves.retention }}
+          isShare
+        />
       </div>
       {pool !== undefined && (
         <div className="columns">

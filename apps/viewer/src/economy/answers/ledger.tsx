@@ -7,7 +7,10 @@ import { AnswerCard, banded, withMargin } from "./answer-card.tsx";
 
 const SIDES = { source: "source", sink: "sink", turnedAway: "turned away" };
 
-function optionsOf({ unit, periods }: Ledger, { lines, held }: Account): Record<"flows" | "held", EChartsOption> {
+function optionsOf(
+  { unit, periods }: Ledger,
+  { lines, held }: Account,
+): Record<"flows" | "held", EChartsOption> {
   const isNamed = unit.name !== "period";
   const shared = {
     tooltip: tooltip(),
@@ -31,7 +34,14 @@ function optionsOf({ unit, periods }: Ledger, { lines, held }: Account): Record<
   );
   return {
     flows: { ...shared, legend: {}, series: bars },
-    held: { ...shared, series: banded(0, "held", held.map(({ value, low, high }, i) => [i, value, low, high])) },
+    held: {
+      ...shared,
+      series: banded(
+        0,
+        "held",
+        held.map(({ value, low, high }, i) => [i, value, low, high]),
+      ),
+    },
   };
 }
 
@@ -64,5 +74,7 @@ function AccountView({ ledger, account }: { ledger: Ledger; account: Account }):
 }
 
 export function LedgerView({ ledger }: { ledger: Ledger }): ReactNode {
-  return ledger.accounts.map((account) => <AccountView key={account.id} ledger={ledger} account={account} />);
+  return ledger.accounts.map((account) => (
+    <AccountView key={account.id} ledger={ledger} account={account} />
+  ));
 }

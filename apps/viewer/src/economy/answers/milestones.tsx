@@ -13,11 +13,18 @@ function optionsOf({ of, milestones }: Milestones): Record<"arrival" | "stay", E
     xAxis: { type: "category", name: of, nameLocation: "middle", nameGap: 28, data: labels },
     yAxis: axis(""),
   } satisfies EChartsOption;
-  const wall = { itemStyle: { color: line(1, {}).color }, label: { show: true, position: "top", color: "inherit" } } as const;
+  const wall = {
+    itemStyle: { color: line(1, {}).color as string },
+    label: { show: true, position: "top", color: "inherit" },
+  } as const;
   return {
     arrival: {
       ...shared,
-      series: banded(0, "p50", milestones.map(({ p10, p50, p90 }, i) => [i, p50.value, p10.value, p90.value])),
+      series: banded(
+        0,
+        "p50",
+        milestones.map(({ p10, p50, p90 }, i) => [i, p50.value, p10.value, p90.value]),
+      ),
     },
     stay: {
       ...shared,
@@ -43,7 +50,9 @@ export function MilestonesView({ result }: { result: Milestones }): ReactNode {
       answer={result}
       tools={
         <Badge tone={walls.length > 0 ? "doubt" : "good"}>
-          {walls.length > 0 ? `${walls.length > 1 ? "Walls" : "A wall"} at ${walls.map((each) => number(each)).join(", ")}` : "No wall"}
+          {walls.length > 0
+            ? `${walls.length > 1 ? "Walls" : "A wall"} at ${walls.map((each) => number(each)).join(", ")}`
+            : "No wall"}
         </Badge>
       }
     >

@@ -15,7 +15,9 @@ function optionOf({ points }: Comparison["columns"][number], across: string): EC
       symbolSize: isApart ? 10 : 7,
       showAllSymbol: true,
       lineStyle: { opacity: 0 },
-      data: points.filter((each) => each.isApart === isApart).map(({ at, observed }) => [at, observed]),
+      data: points
+        .filter((each) => each.isApart === isApart)
+        .map(({ at, observed }) => [at, observed]),
     });
   return {
     legend: {},
@@ -23,7 +25,11 @@ function optionOf({ points }: Comparison["columns"][number], across: string): EC
     xAxis: axis(across, number, { min: "dataMin", max: "dataMax" }),
     yAxis: isChance ? percentAxis() : axis(""),
     series: [
-      ...banded(0, "model", points.map(({ at, model: { value, low, high } }) => [at, value, low, high])),
+      ...banded(
+        0,
+        "model",
+        points.map(({ at, model: { value, low, high } }) => [at, value, low, high]),
+      ),
       dots("real", false),
       dots("real, and apart", true),
     ],
@@ -41,7 +47,10 @@ export function ObservedView({ comparison }: { comparison: Comparison }): ReactN
             <p>
               <Badge tone={column.partsAt === undefined ? "good" : "bad"}>{column.finding}</Badge>
             </p>
-            <Chart name={`${column.title}, real and modelled`} option={optionOf(column, timeTitle)} />
+            <Chart
+              name={`${column.title}, real and modelled`}
+              option={optionOf(column, timeTitle)}
+            />
           </div>
         ))}
       </div>

@@ -26,7 +26,9 @@ export function ReportView({ report }: { report: DrawnReport }): ReactNode {
       return [
         i === 0 ? title : "",
         ...named(name),
-        spread?.meanOfRest ? `${withMargin(spread.meanOfRest)} where it came` : withMargin(metrics[at]),
+        spread?.meanOfRest
+          ? `${withMargin(spread.meanOfRest)} where it came`
+          : withMargin(metrics[at]),
         ...(["p10", "p50", "p90"] as const).map((each) => spread?.summary[each] ?? ""),
         never > 0 ? percent(never) : "",
       ];
@@ -38,7 +40,9 @@ export function ReportView({ report }: { report: DrawnReport }): ReactNode {
       <Figures
         items={first.metrics.map((each) => [
           each.title + whose,
-          each.never > 0 && each.never < 1 && each.value === Infinity ? `never, in ${percent(each.never)}` : withMargin(each),
+          each.never > 0 && each.never < 1 && each.value === Infinity
+            ? `never, in ${percent(each.never)}`
+            : withMargin(each),
         ])}
       />
       <div className="columns small">
@@ -48,7 +52,11 @@ export function ReportView({ report }: { report: DrawnReport }): ReactNode {
             spread.histogram.counts.length > 1 && (
               <div key={i}>
                 <h3>{title + whose}</h3>
-                <Chart name={`Distribution of ${title}`} option={optionOf(spread.histogram)} height={200} />
+                <Chart
+                  name={`Distribution of ${title}`}
+                  option={optionOf(spread.histogram)}
+                  height={200}
+                />
               </div>
             ),
         )}

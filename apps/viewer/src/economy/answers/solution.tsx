@@ -13,7 +13,11 @@ export function SolutionView({ solution }: { solution: Solution }): ReactNode {
     tooltip: tooltip(),
     xAxis: axis(varied, number, { min: "dataMin", max: "dataMax" }),
     yAxis: axis(""),
-    series: banded(0, metric, scan.map(({ at, estimate: { value, low, high } }) => [at, value, low, high])),
+    series: banded(
+      0,
+      metric,
+      scan.map(({ at, estimate: { value, low, high } }) => [at, value, low, high]),
+    ),
   };
   return (
     <AnswerCard title="Search" answer={solution}>
