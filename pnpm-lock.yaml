@@ -562,6 +562,10 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      highs:
+        specifier: 1.15.4
+        version: 1.15.4
 
   packages/machine-circuit:
     dependencies:
