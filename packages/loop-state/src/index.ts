@@ -72,6 +72,7 @@ export {
   type Forecast,
   type ForecastOptions,
   forecast,
+  installsOf,
 } from "./questions/forecast.ts";
 export { type Account, type Ledger, type LedgerOptions, ledger } from "./questions/ledger.ts";
 export { type Milestones, type MilestonesOptions, milestones } from "./questions/milestones.ts";

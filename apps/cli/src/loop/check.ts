@@ -1,4 +1,10 @@
-import { contentDigest, engineDigest, expectationsOf, reportOf } from "@tickwork/loop-state";
+import {
+  contentDigest,
+  engineDigest,
+  expectationsOf,
+  installsOf,
+  reportOf,
+} from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
@@ -20,6 +26,7 @@ function check(file: string, options: ModelOptions): void {
   for (const profile of model.profiles) model.variant(profile);
   model.read(() => expectationsOf(graph, model.profileNames, config.steps));
   model.read(() => reportOf(graph, config.steps));
+  model.read(() => installsOf(graph, config.steps));
   const [nodes, edges] = [graph.document.nodes.length, graph.document.edges.length];
   const rules = graph.rules.length;
   const digests = { engine: engineDigest(graph), content: contentDigest(graph) };

@@ -6,6 +6,7 @@ import { HTML } from "../shell/page.ts";
 import {
   bold,
   type Cell,
+  count,
   dim,
   type Line,
   number,
@@ -127,7 +128,7 @@ function forecastLines(result: Forecast): Line[] {
     answerText(result),
     "",
     ...table(
-      [`all ${number(total.installs)} installs`, "gained", "spent"],
+      [`from ${count(total.installs, "install")}`, "gained", "spent"],
       pools.map((id) => [
         id,
         ...[total.gained[id], total.spent[id]].map((each) =>

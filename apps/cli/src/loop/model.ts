@@ -14,7 +14,6 @@ import {
   findSettable,
   type Graph,
   isShortForm,
-  type LoadOptions,
   loadModel,
   type MeasureOptions,
   mixOf,
@@ -49,7 +48,8 @@ export class Model {
   /** The population that results are about, unless `--profile` names one profile. */
   readonly mix: ReturnType<typeof mixOf>;
   readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
-  readonly loadOptions: LoadOptions;
+  /** Loads a parsed model that stands where this one does. */
+  readonly load: (json: unknown) => Graph;
   readonly warnings: Problem[] = [];
   private readonly shown = new Set<string>();
   private readonly document: Document;
@@ -63,8 +63,9 @@ export class Model {
     this.isShort = isShortForm(this.document.value);
     const beside = (name: string): string => (isAbsolute(name) ? name : join(dirname(file), name));
     const { decimalMark } = options;
-    this.loadOptions = { decimalMark, readSheet: (name) => readSheetFile(beside(name)) };
-    const loaded = this.document.load((json) => loadModel(json, this.loadOptions));
+    this.load = (json) =>
+      loadModel(json, { decimalMark, readSheet: (name) => readSheetFile(beside(name)) });
+    const loaded = this.document.load(this.load);
     const set = Object.fromEntries(
       (options.set ?? []).map(([name, value]) => [findSettable(loaded, name), value]),
     );

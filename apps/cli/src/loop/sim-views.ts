@@ -143,8 +143,12 @@ export function simLines(report: Report): Line[] {
     ({ name, endedShare }) => `${percent(endedShare)} of ${name ?? "them"}`,
   );
   const endings = columns.some(({ endedShare }) => endedShare > 0) ? shares.join(", ") : "None";
+  const span = spanText(time, config.steps);
+  const isExact = report.method === "exact" && columns.every(({ endedShare }) => endedShare === 0);
   return [
-    `${count(config.runs, "run")} of ${spanText(time, config.steps)}, sampled from seed ${config.baseSeed}. ${endings} ended.`,
+    isExact
+      ? `Exact, over ${span}: no draw reaches these values.`
+      : `${count(config.runs, "run")} of ${span}, sampled from seed ${config.baseSeed}. ${endings} ended.`,
     "",
     ...reportLines(columns),
     ...table(

@@ -116,7 +116,7 @@ function writerFor(model: Model, options: Options): (values: Values) => void {
   }
   const read = (): string => readBytes(file).toString("utf8");
   const rewrite = (text: string, values: Values): string =>
-    model.read(() => rewriteValues(text, values, model.loadOptions));
+    model.read(() => rewriteValues(text, values, model.load));
   rewrite(read(), Object.fromEntries(ids.map((id) => [id, settingOf(graph, id) ?? 0])));
   // The file is read again, so that an edit made during a long search is kept.
   return (values) => {

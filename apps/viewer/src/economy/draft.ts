@@ -33,6 +33,7 @@ export function draftOf(document: GraphDocument): Draft {
       return [id, typeof label === "string" && label !== "" ? label : id];
     }),
   );
+  for (const { id, label, family } of [...graph.pools, ...graph.registers]) if (family) titles.set(id, label);
   return {
     document,
     graph,

@@ -72,7 +72,7 @@ export function FlowDiagram({ draft, run, step, selected, onSelect }: FlowDiagra
         : fields.kind === "register"
           ? run?.registers
           : undefined;
-    const value = fields.kind === "parameter" ? fields.value : values?.[id][step];
+    const value = fields.kind === "parameter" ? fields.value : values?.[id]?.[step];
     const text = value === undefined ? undefined : value === null ? "–" : number(value, 4);
     return (
       <NodeSymbol

@@ -3,7 +3,7 @@ import { ProblemError, quote } from "@tickwork/documents";
 import { unique } from "../collections.ts";
 import { callsOf } from "../expression/syntax.ts";
 import type { Graph } from "../graph/load.ts";
-import { requireWithin } from "../limits.ts";
+import { grouped, requireWithin } from "../limits.ts";
 import { type Distribution, type Estimate, exactQuantile, mixture } from "../metrics/estimate.ts";
 import type { MeasureOptions } from "../metrics/measure.ts";
 import { metricError, nameOrExpression, parseMetricText, readMetric } from "../metrics/metric.ts";
@@ -56,9 +56,10 @@ export async function milestones(graph: Graph, options: MilestonesOptions): Prom
   const { isPerRun } = readMetric(graph, of, options.steps);
   if (!isPerRun || callsOf(parseMetricText(graph, of), MOMENTS).length > 0)
     throw metricError(of, 0, "milestones need a Pool, or a number that a run has at every step.");
-  const unit = options.by
-    ? readUnit(graph, options.by)
-    : (findUnit(graph, "day") ?? unitsOf(graph)[0]);
+  const asked = options.by ? readUnit(graph, options.by) : findUnit(graph, "day");
+  // Nobody counts time in "periods", so a number of steps is only for a ledger.
+  const unit =
+    asked && findUnit(graph, asked.name)?.steps === asked.steps ? asked : unitsOf(graph)[0];
   const { values, isGeometric } =
     list === undefined
       ? await usualLadder(graph, of, options)
@@ -90,6 +91,9 @@ export async function milestones(graph: Graph, options: MilestonesOptions): Prom
   const notes = [
     ...(isCut
       ? ["A stay counts only those who move on within the run, so it is short where many do not."]
+      : []),
+    ...(list === undefined && top < values.length - 1
+      ? [`No run reaches ${grouped(values[top + 1])}.`]
       : []),
     ...(list === undefined && top === values.length - 1
       ? [`Some runs may pass ${values[top]}. Name the values to see more.`]

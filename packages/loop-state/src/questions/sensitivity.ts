@@ -86,12 +86,17 @@ export async function sensitivity(graph: Graph, options: SensitivityOptions): Pr
     return (await sampleVariants(graph, [metric.text], [{}], all, ([only]) => only))[0];
   };
   const base = await measure(shares);
+  if (!options.metric && metric.isPerRun && base.estimate.value === Infinity) {
+    const median = await sensitivity(graph, { ...options, metric: `p50(${metric.text})` });
+    const note = "In some runs the step never comes, so this is about the median and not the mean.";
+    return { ...median, title: `${entry.title}, p50`, notes: [note, ...median.notes] };
+  }
   if (!Number.isFinite(base.estimate.value))
     throw metricError(
       metric.text,
       0,
       base.estimate.never > 0
-        ? "in some runs the step never comes, so nothing can move this. Take more steps, or a quantile such as p50."
+        ? "in too many runs the step never comes. Take more steps, a lower quantile, or the chance that it comes."
         : "no run counts, so nothing can move this.",
     );
 

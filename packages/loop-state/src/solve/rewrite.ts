@@ -5,13 +5,20 @@ import { engineDigest } from "../graph/digests.ts";
 import { asObject } from "../graph/file.ts";
 import type { Graph } from "../graph/load.ts";
 import { type Values, withValues } from "../graph/values.ts";
-import { isShortForm, type LoadOptions, loadModel } from "../model/load.ts";
+import { isShortForm, loadModel } from "../model/load.ts";
 
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?( ?%)?/i;
 
-/** The text of a model, in either form, with other values. Throws unless it then loads as exactly that. */
-export function rewriteValues(text: string, values: Values, options: LoadOptions = {}): string {
-  const load = (source: string): Graph => loadModel(parseDocument(source).value, options);
+/**
+ * The text of a model, in either form, with other values. Throws unless it then loads as exactly
+ * that. A model that names other files needs a `loadJson` that can read them.
+ */
+export function rewriteValues(
+  text: string,
+  values: Values,
+  loadJson: (json: unknown) => Graph = loadModel,
+): string {
+  const load = (source: string): Graph => loadJson(parseDocument(source).value);
   const graph = load(text);
   const result = Object.entries(values).reduce((source, [id, value]) => {
     const document = parseDocument(source);

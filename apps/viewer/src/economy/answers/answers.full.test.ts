@@ -14,10 +14,22 @@ test("the report leads the page, and goes when the model is edited", async () =>
 });
 
 test("milestones mark their walls, and a ledger lists its lines", async () => {
-  const { page, result } = await openPage(["loop", "sim", RPG, "--runs", "200", "--milestones", "level", "--ledger", "gold"]);
+  const { page, result } = await openPage([
+    "loop",
+    "sim",
+    RPG,
+    "--runs",
+    "200",
+    "--milestones",
+    "level",
+    "--ledger",
+    "gold",
+  ]);
   expect(await page.getByText(/^wall at/).allTextContents()).toEqual(["wall at 19", "wall at 39"]);
   const [fight] = await rowsOf(page, "Totals of gold");
-  expect(Number(shown(fight[2]).replaceAll(",", "")) / result.ledger.accounts[0].sources.total.value).toBeCloseTo(1, 3);
+  expect(
+    Number(shown(fight[2]).replaceAll(",", "")) / result.ledger.accounts[0].sources.total.value,
+  ).toBeCloseTo(1, 3);
 });
 
 test("a forecast has its curves", async () => {
@@ -28,14 +40,31 @@ test("a forecast has its curves", async () => {
 });
 
 test("a tornado is in the order of the effects", async () => {
-  const { page, result } = await openPage(["loop", "sensitivity", RPG, "--runs", "100", "--steps", "150"]);
-  expect((await rowsOf(page, "Effects")).map(([id]) => id)).toEqual(result.parameters.map(({ id }) => id));
+  const { page, result } = await openPage([
+    "loop",
+    "sensitivity",
+    RPG,
+    "--runs",
+    "100",
+    "--steps",
+    "150",
+  ]);
+  expect((await rowsOf(page, "Effects")).map(([id]) => id)).toEqual(
+    result.parameters.map(({ id }) => id),
+  );
 });
 
 test("real figures part from the model, until it is fitted", async () => {
   const before = await openPage(["loop", "sim", LAUNCH, ...OBSERVED]);
   expect(await before.page.getByText("parts ways at day 2").count()).toBe(1);
-  const after = await openPage(["loop", "solve", LAUNCH, "--vary", "day_one=0.1..0.6", ...OBSERVED]);
+  const after = await openPage([
+    "loop",
+    "solve",
+    LAUNCH,
+    "--vary",
+    "day_one=0.1..0.6",
+    ...OBSERVED,
+  ]);
   expect(await after.page.getByText("agrees at every point").count()).toBe(1);
 });
 
