@@ -33,7 +33,8 @@ export function draftOf(document: GraphDocument): Draft {
       return [id, typeof label === "string" && label !== "" ? label : id];
     }),
   );
-  for (const { id, label, family } of [...graph.pools, ...graph.registers]) if (family) titles.set(id, label);
+  for (const { id, label, family } of [...graph.pools, ...graph.registers])
+    if (family) titles.set(id, label);
   return {
     document,
     graph,
