@@ -15,7 +15,7 @@ const seconds = race({ one: onThreads("1"), two: onThreads("2") }, 3);
 assert.equal(outputs.size, 1);
 report("a million runs of 1,000 pulls, one thread", seconds.one, "s");
 report("  two threads", seconds.two, "s");
-report("  speed-up", seconds.one / seconds.two, "x", "1.7 or more");
+report("  speed-up", seconds.one / seconds.two, "x", "1.8 or more");
 report("  peak memory", tickwork("loop", "sim", file, ...million).megabytes, "MB", "under 500");
 
 let megabytes = 0;
@@ -24,6 +24,7 @@ const { series } = race(
   1,
 );
 report("  with --series on five Pools", series, "s");
+report("  --series / final values", series / seconds.two, "x", "2 or less");
 report("  peak memory with --series", megabytes, "MB");
 
 const start = race(

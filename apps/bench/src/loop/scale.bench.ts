@@ -19,5 +19,5 @@ report(
   "dearest / cheapest step, per node",
   Math.max(...costs) / Math.min(...costs),
   "x",
-  "3 or less",
+  "2 or less",
 );

@@ -1,5 +1,4 @@
 import { FNV32_BASIS, hashDigits, keyTail, scramble } from "@tickwork/determinism";
-import { runSeeds } from "@tickwork/loop-state";
 
 const PRIME = 0x01000193;
 const { multiplier, table } = keyTail("|roll_gate|gate-route|0");
@@ -7,15 +6,9 @@ const { multiplier, table } = keyTail("|roll_gate|gate-route|0");
 const BELOW_R = Math.ceil(0.943 * 2 ** 32);
 const BELOW_SR = Math.ceil((0.943 + 0.051) * 2 ** 32);
 
-/** The banner as a plain loop, with the kernel's draws, hashing shortcuts and final values. */
-export function handWrittenBanner(runs: number, steps: number): Float64Array {
-  const seedOf = runSeeds(1);
-  const finals = new Float64Array(5 * runs);
-  for (let run = 0; run < runs; run++) pullAll(seedOf(run), steps, finals, 5 * run);
-  return finals;
-}
-
-function pullAll(seed: number, steps: number, finals: Float64Array, at: number): void {
+/** 1,000 pulls as a plain loop, with the kernel's draws, hashing shortcuts and final values. */
+export function playBanner(seed: number, finals: Float64Array, at: number): void {
+  const steps = 1000;
   const seedHash = Math.imul(hashDigits(FNV32_BASIS, seed) ^ 124, PRIME);
   let pity = 0;
   let ssr = 0;
