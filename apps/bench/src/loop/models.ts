@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { parseDocument } from "@tickwork/documents";
 import { readSheet } from "@tickwork/documents/sheets";
-import { type Graph, loadModel, runSeeds, type SimulationOptions, simulationJob, simulationTask } from "@tickwork/loop-state";
+import {
+  type Graph,
+  loadModel,
+  runSeeds,
+  type SimulationOptions,
+  simulationJob,
+  simulationTask,
+} from "@tickwork/loop-state";
 import { race, report } from "../measure.ts";
 
 export function modelOf(text: string): Graph {
@@ -10,7 +17,8 @@ export function modelOf(text: string): Graph {
   return parseDocument(text).load((json) => loadModel(json, { readSheet: sheet }));
 }
 
-export const example = (name: string): Graph => modelOf(readFileSync(`fixtures/loop/${name}`, "utf8"));
+export const example = (name: string): Graph =>
+  modelOf(readFileSync(`fixtures/loop/${name}`, "utf8"));
 
 /** A function that makes the runs, as a worker would, and gives their final values. */
 export function compiled(graph: Graph, options: SimulationOptions): () => ArrayLike<number> {
@@ -21,7 +29,14 @@ export function compiled(graph: Graph, options: SimulationOptions): () => ArrayL
 export type Play = (seed: number, finals: Float64Array, at: number) => void;
 
 /** Checks that a hand-written loop gives the model's numbers, and then races the two. `calls` repeats both. */
-export function against(what: string, graph: Graph, options: SimulationOptions, play: Play, target: string, calls = 1): void {
+export function against(
+  what: string,
+  graph: Graph,
+  options: SimulationOptions,
+  play: Play,
+  target: string,
+  calls = 1,
+): void {
   const { runs } = options;
   const engine = compiled(graph, options);
   const width = engine().length / runs;
@@ -32,7 +47,11 @@ export function against(what: string, graph: Graph, options: SimulationOptions, 
   };
   const ours = engine();
   // The loops use JavaScript's own `exp` and `**`, which may differ in the last places.
-  assert.equal(hand().findIndex((value, i) => Math.abs(value - ours[i]) > 1e-9 * value), -1, what);
+  assert.equal(
+    hand().findIndex((value, i) => Math.abs(value - ours[i]) > 1e-9 * value),
+    -1,
+    what,
+  );
   const repeated = (work: () => unknown) => (): void => {
     for (let call = 0; call < calls; call++) work();
   };

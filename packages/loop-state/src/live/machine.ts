@@ -15,8 +15,8 @@ import {
   seededRandom,
 } from "../program/luck.ts";
 import { add } from "../program/operations.ts";
-import type { Operation } from "../program/program.ts";
-import { isReported, placeOfArray, slice } from "../program/slice.ts";
+import { eachStatement, type Operation } from "../program/program.ts";
+import { isReported, type Place, slice, writeOf } from "../program/slice.ts";
 import { Causes } from "./faults.ts";
 
 export interface LuckOptions {
@@ -60,8 +60,6 @@ export class Machine {
     const model = new Lowering(graph, { purpose });
     const { b } = model;
     const traits = b.block(() => model.lowerTraits());
-    // What was made so far lasts from one block to the next.
-    const lasting = [...Array(b.slots).keys(), ...b.arrays.map((_, array) => placeOfArray(array))];
     const blocks = {
       traits,
       setup: b.block(() => model.lowerSetup()),
@@ -69,6 +67,11 @@ export class Machine {
       step: b.block(() => model.lowerStep(add(model.step, 1))),
       registers: b.block(() => outputRegisters(graph, model)),
     };
+    // Whatever these blocks set lasts from one step to the next.
+    const lasting: Place[] = [];
+    eachStatement([...traits, ...blocks.setup, ...blocks.start], (each) =>
+      lasting.push(writeOf(each) ?? Number.NaN),
+    );
     this.graph = graph;
     this.model = model;
     this.interpreter = new Interpreter(b, Object.values(blocks));

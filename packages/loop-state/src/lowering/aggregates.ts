@@ -2,14 +2,18 @@
 import { quote } from "@tickwork/documents";
 import {
   type Application,
+  callsOf,
+  DRAWS,
   type Expression,
   partsOf,
+  type Reference,
   referencesOf,
   type Span,
+  TOTALS,
 } from "../expression/syntax.ts";
 import { grouped, LIMITS } from "../limits.ts";
 import type { Variable } from "../program/builder.ts";
-import { pick, type Source } from "../program/distributions.ts";
+import { dice, pick, type Source } from "../program/distributions.ts";
 import { tolerantCeil, tolerantFloor } from "../program/maths.ts";
 import {
   add,
@@ -17,6 +21,7 @@ import {
   greater,
   isFiniteNumber,
   less,
+  max,
   min,
   multiply,
   not,
@@ -62,12 +67,23 @@ export function domainOf(scope: Scope, set: Expression): Domain | undefined {
   return undefined;
 }
 
+/** The places in a set that are worth looking at. */
+interface Rows {
+  readonly count: Expr;
+  at(pass: Expr): Expr;
+}
+
 /** The elements of a set that pass a test, each with a number. */
 export interface Series {
   readonly domain: Domain;
-  /** Calls `write` for each that passes, while `goesOn` holds, with its place in the set. */
-  each(write: (index: Expr, value: () => Expr) => void, goesOn?: Variable): void;
+  readonly rows: Rows;
+  /** If the element at this place passes, calls `write` with a way to work out its number. */
+  visit(index: Expr, write: (value: () => Expr) => void): void;
+  /** It reads nothing that changes during a run. */
+  readonly isFixed?: boolean;
 }
+
+const allRows = ({ count }: Domain): Rows => ({ count, at: (pass) => pass });
 
 export function seriesOf(
   scope: Scope,
@@ -75,23 +91,26 @@ export function seriesOf(
   enter: (element: Value) => Scope,
   numberOf: (inner: Scope) => Expr,
   test?: (inner: Scope) => Expr,
-  rows: { count: Expr; at(pass: Expr): Expr } = { count: domain.count, at: (pass) => pass },
 ): Series {
-  const { b } = scope.model;
-  const each: Series["each"] = (write, goesOn) =>
-    b.loop(
-      // An empty set's text is still checked.
-      rows.count === 0 ? b.variable(0).slot : rows.count,
-      (pass) => {
-        const index = b.let(rows.at(pass));
-        const inner = enter(elementOf(domain, index));
-        b.when(test ? scope.model.opaque(test(inner)) : 1, () =>
-          write(index, () => numberOf(inner)),
-        );
-      },
-      goesOn,
-    );
-  return { domain, each };
+  const { model } = scope;
+  const visit: Series["visit"] = (index, write) => {
+    const inner = enter(elementOf(domain, index));
+    model.b.when(test ? model.opaque(test(inner)) : 1, () => write(() => numberOf(inner)));
+  };
+  return { domain, rows: allRows(domain), visit };
+}
+
+function eachIn(
+  { model }: Scope,
+  { rows, visit }: Series,
+  write: (index: Expr, value: () => Expr) => void,
+  goesOn?: Variable,
+): void {
+  const pass = (at: Expr): void => {
+    const index = model.b.let(rows.at(at));
+    visit(index, (value) => write(index, value));
+  };
+  model.b.loop(model.opaque(rows.count), pass, goesOn);
 }
 
 /** `e for x in SET if c`, or a whole family or plain table. */
@@ -112,14 +131,21 @@ function seriesIn(scope: Scope, call: Application): Series | undefined {
   const enter = (element: Value): Scope =>
     scope.with({ name, start: given.start, end: given.end }, element);
   const rows = test && rowsWithText(scope, domain, name, test);
-  return seriesOf(
+  // Those rows need no more testing, unless the test says more. A check still reads it.
+  const isDecided =
+    rows && test.type === "apply" && test.name === "==" && scope.model.options.purpose !== "check";
+  const series = seriesOf(
     scope,
     domain,
     enter,
     (inner) => inner.numberOf(value),
-    test && ((inner) => inner.test(test)),
-    rows,
+    test && !isDecided ? (inner) => inner.test(test) : undefined,
   );
+  const isOwn = ({ id }: Reference): boolean => id === name || id.startsWith(`${name}.`);
+  const isFixed =
+    callsOf(given, ["step", ...Object.keys(DRAWS), ...TOTALS]).length === 0 &&
+    referencesOf(given).every((each) => isOwn(each) || scope.model.isFixed(each.id));
+  return { ...series, rows: rows ?? series.rows, isFixed };
 }
 
 function usesKeysAsValues(
@@ -144,7 +170,7 @@ function rowsWithText(
   { table }: Domain,
   name: string,
   test: Expression,
-): Parameters<typeof seriesOf>[5] {
+): Rows | undefined {
   if (!table || test.type !== "apply") return undefined;
   if (test.name === "and") return rowsWithText(scope, { table, count: 0 }, name, test.operands[0]);
   const [left, right] = test.name === "==" ? test.operands : [];
@@ -174,8 +200,8 @@ function wholeSeries(scope: Scope, call: Application): Series | undefined {
   const binding = bindingOf(scope, given);
   const over = (domain: Domain, read: (index: Expr) => Expr): Series => ({
     domain,
-    each: (write, goesOn) =>
-      scope.model.b.loop(domain.count, (index) => write(index, () => read(index)), goesOn),
+    rows: allRows(domain),
+    visit: (index, write) => write(() => read(index)),
   });
   if (binding?.kind === "pool" && binding.store.domain)
     return scope.allows("state", given)
@@ -218,7 +244,7 @@ export function best(
 ): { index: Expr; score: Expr } {
   const { b } = scope.model;
   const [chosen, record] = [b.variable(-1), b.variable(0)];
-  series.each((index, value) => {
+  eachIn(scope, series, (index, value) => {
     const score = b.let(value());
     b.when(or(less(chosen.value, 0), (isLowest ? less : greater)(score, record.value)), () => {
       chosen.set(index);
@@ -230,39 +256,62 @@ export function best(
 
 /** The place of an element drawn by weight, or -1 if none has one. */
 export function drawByWeight(scope: Scope, series: Series, source: Source, at: Span): Expr {
-  const { b } = scope.model;
-  const { count } = series.domain;
-  const length = Math.max(1, isConstant(count) ? count : LIMITS.elements);
-  const [totals, places] = [b.array(length, true), b.array(length, true)];
-  const [total, filled, chosen] = [b.variable(0), b.variable(0), b.variable(-1)];
-  for (const array of [totals, places]) b.set(load(array, 0), 0);
-  series.each((index, value) => {
-    const weight = b.let(value());
-    scope.require(less(weight, 0), at, [
-      "has the negative weight ",
-      number(weight),
-      " for ",
-      elementOf(series.domain, index),
-      ".",
-    ]);
-    // Written without a branch: an element of no weight is overwritten by the next.
-    const cell = b.let(min(filled.value, length - 1));
-    const counts = b.let(greater(weight, 0));
-    total.add(weight);
-    b.set(load(totals, cell), total.value);
-    b.set(load(places, cell), index);
-    filled.add(counts);
-  });
-  scope.require(
-    not(isFiniteNumber(total.value)),
-    at,
-    ["has weights that overflow the largest number."],
-    "overflow",
+  const { model } = scope;
+  const { b } = model;
+  const { domain, rows, visit } = series;
+  const chosen = b.variable(-1);
+  if (weighsOneEach(scope, series)) {
+    b.when(greater(rows.count, 0), () => chosen.set(rows.at(dice(b, source, 1, rows.count))));
+    return b.let(chosen.value);
+  }
+  const isKept = series.isFixed && isConstant(rows.count) && model.options.purpose === "run";
+  const totals = b.array(
+    Math.max(1, isConstant(domain.count) ? domain.count : LIMITS.elements),
+    !isKept,
   );
-  b.when(greater(filled.value, 0), () =>
-    chosen.set(load(places, pick(b, source, totals, b.let(min(filled.value, length))))),
-  );
+  const fill = (): void => {
+    const total = b.variable(0);
+    b.set(load(totals, 0), 0);
+    b.loop(model.opaque(rows.count), (pass) => {
+      const index = b.let(rows.at(pass));
+      visit(index, (value) => {
+        const weight = b.let(value());
+        scope.require(less(weight, 0), at, [
+          "has the negative weight ",
+          number(weight),
+          " for ",
+          elementOf(domain, index),
+          ".",
+        ]);
+        total.add(weight);
+      });
+      b.set(load(totals, pass), total.value);
+    });
+    scope.require(
+      not(isFiniteNumber(total.value)),
+      at,
+      ["has weights that overflow the largest number."],
+      "overflow",
+    );
+  };
+  if (isKept) model.onceARun(fill);
+  else fill();
+  const hasWeight = greater(load(totals, max(0, subtract(rows.count, 1))), 0);
+  b.when(hasWeight, () => chosen.set(rows.at(pick(b, source, totals, rows.count))));
   return b.let(chosen.value);
+}
+
+/** Whether every element passes and weighs 1, whatever the state. A die then picks as the weights would. */
+function weighsOneEach({ model }: Scope, { visit }: Series): boolean {
+  const { b } = model;
+  let isOne = false;
+  const trial = b.block(() => {
+    const top = b.current;
+    visit(b.slot(), (value) => {
+      isOne = b.current === top && value() === 1;
+    });
+  });
+  return isOne && model.options.purpose !== "check" && trial.every(({ op }) => op === "set");
 }
 
 /** `source` is given for `pick`. */
@@ -273,7 +322,9 @@ export function lowerAggregate(scope: Scope, call: Application, source?: Source)
   if (!series) return UNKNOWN;
   if (name === "any" || name === "all") {
     const undecided = b.variable(1);
-    series.each(
+    eachIn(
+      scope,
+      series,
       (_, value) => undecided.set(name === "any" ? not(truth(value())) : truth(value())),
       undecided,
     );
@@ -281,7 +332,7 @@ export function lowerAggregate(scope: Scope, call: Application, source?: Source)
   }
   if (name === "sum" || name === "count" || name === "product") {
     const total = b.variable(Number(name === "product"));
-    series.each((_, value) => {
+    eachIn(scope, series, (_, value) => {
       const term = b.let(value());
       total.set(
         name === "product"

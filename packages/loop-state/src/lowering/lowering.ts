@@ -18,8 +18,16 @@ import {
 import { Hints } from "../hints.ts";
 import { grouped, LIMITS } from "../limits.ts";
 import { Builder } from "../program/builder.ts";
-import { add } from "../program/operations.ts";
-import { type Cell, type Expr, isConstant, load, type Operation } from "../program/program.ts";
+import { add, not } from "../program/operations.ts";
+import {
+  type Cell,
+  type Expr,
+  isConstant,
+  load,
+  type Operation,
+  type Statement,
+  statement,
+} from "../program/program.ts";
 import { expressionsOf } from "../rules/script.ts";
 import { domainOf } from "./aggregates.ts";
 import type { Cause, Event } from "./events.ts";
@@ -63,7 +71,7 @@ export interface LoweringOptions {
   readonly purpose: "check" | "explain" | "run" | "exact";
   /** More expressions that will be lowered, so that the totals they read are kept. */
   readonly observed?: readonly Expression[];
-  /** The Pools whose starting values may be changed between runs. */
+  /** The Parameters, Pools and cells whose values may be changed between runs. */
   readonly free?: Iterable<string>;
   /** Lets the caller write statements of its own at each change. */
   readonly onChange?: (change: Change) => void;
@@ -111,6 +119,8 @@ export class Lowering {
   private readonly queuesByEdge: Map<Edge | Trigger, Queue>;
   private readonly settingValues: number[] = [];
   private readonly settingsArray: number;
+  /** Part of the setup, which later lowering may still add to. */
+  private readonly runStart: Statement[] = [];
   private members = 0;
 
   constructor(graph: Lowerable, options: LoweringOptions) {
@@ -238,6 +248,23 @@ export class Lowering {
     return this.names.get(id) ?? (labelled === undefined ? labelled : this.names.get(labelled));
   }
 
+  /** Whether the name is of something that no run changes. */
+  isFixed(id: string): boolean {
+    const binding = this.names.get(id) ?? this.names.get(id.slice(0, id.lastIndexOf(".")));
+    return binding?.kind === "table" || binding?.kind === "value";
+  }
+
+  /** Writes statements that run only the first time in a run that they are reached. */
+  onceARun(write: () => void): void {
+    const { b } = this;
+    const isDone = b.slot();
+    this.runStart.push(statement("set", isDone.ref, [0]));
+    b.when(not(isDone), () => {
+      write();
+      b.set(isDone, 1);
+    });
+  }
+
   pool({ id }: Pool | Family): PoolStore {
     return (this.names.get(id) as Binding & { kind: "pool" }).store;
   }
@@ -251,7 +278,9 @@ export class Lowering {
   }
 
   parameter({ id, index }: Parameter): Expr {
-    return this.setting(id, this.graph.parameterValues[index]);
+    const value = this.graph.parameterValues[index];
+    // A check must hold whatever the value is.
+    return this.free.has(id) || this.options.purpose === "check" ? this.setting(id, value) : value;
   }
 
   /** A number that whoever runs the program may change between runs. */
@@ -308,6 +337,7 @@ export class Lowering {
       });
     }
     this.registers.clear();
+    this.b.push(statement("if", 0, [1], [this.runStart, []]));
   }
 
   /** Gives everything else its value at step 0. */

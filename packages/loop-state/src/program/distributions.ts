@@ -65,15 +65,17 @@ export function dice(b: Builder, source: Source, count: number, sides: Expr): Ex
 
 /** How many of the `length` ascending cells of the array are at most x. */
 export function countAtMost(b: Builder, array: number, length: Expr, x: Expr): Expr {
-  const [first, width] = [b.variable(0), b.variable(length)];
-  const halve = (): void => {
-    const half = b.let(floor(multiply(width.value, 0.5)));
-    const middle = b.let(min(add(first.value, half), b.arrays[array].length - 1));
-    first.set(select(atMost(load(array, middle), x), middle, first.value));
-    width.set(subtract(width.value, half));
-  };
-  for (let left = b.arrays[array].length; left > 1; left = Math.ceil(left / 2)) halve();
-  return b.let(add(first.value, atMost(load(array, first.value), x)));
+  const size = isConstant(length) ? length : b.arrays[array].length;
+  const passes = (index: Expr): Expr =>
+    and(less(index, length), atMost(load(array, min(index, size - 1)), x));
+  if (size <= 4) return b.let(countOf(Array.from({ length: size }, (_, index) => passes(index))));
+  // A search without branches, which finds the count one bit at a time.
+  let count: Expr = 0;
+  let bit = 1;
+  while (2 * bit <= size) bit *= 2;
+  for (; bit >= 1; bit /= 2)
+    count = b.let(add(count, select(passes(b.let(add(count, bit - 1))), bit, 0)));
+  return min(count, size);
 }
 
 /** With more fixed weights than this, a search is quicker than comparing with each. */
@@ -109,6 +111,7 @@ export function branch(
 /** An index, by `length` weights that lie in the array as running totals. The last is above 0. */
 export function pick(b: Builder, source: Source, array: number, length: Expr): Expr {
   return drawn(b, source, { kind: "pick", array }, [length], (random) => {
+    // The point lies under the total, so it never falls on a last element that has no weight.
     const last = b.let(max(0, subtract(length, 1)));
     const point = b.let(multiply(random(0), load(array, last)));
     return min(countAtMost(b, array, length, point), last);

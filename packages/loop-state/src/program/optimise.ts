@@ -52,6 +52,8 @@ class Facts {
   changed = false;
   /** The slots that are set in several places. */
   readonly variables = new Set<number>();
+  /** Those that turned out to be only ever 0 or 1. */
+  readonly tests = new Set<number>();
   /** For each loop, the ranges of its variables at the top of a pass. */
   readonly heads = new Map<Statement, Map<number, Range>>();
   readonly arrays: (Range | undefined)[];
@@ -101,8 +103,10 @@ class Facts {
     return this.passes > 2 * PATIENCE;
   }
 
-  narrow({ reached, growth }: Walk): void {
+  narrow({ reached, growth, homes, values }: Walk): void {
     this.isFinal = true;
+    for (const [slot, { ref }] of homes)
+      if (includes(TEST, values.ranges[ref])) this.tests.add(slot);
     for (const [loop, ranges] of reached) {
       for (const [slot, { low, high, whole, mayBeNaN }] of ranges) {
         const { peak = Infinity, total = 0 } = growth.get(slot) ?? {};
@@ -135,6 +139,18 @@ interface Holding {
 }
 
 const DROPPED = statement("if", 0, [0], [[], []]);
+
+/** The new value as a change of the variable itself, which lanes can make without keeping both. */
+function inPlace(
+  home: Operation,
+  before: Value,
+  { op, args: [a, b], expr }: Value,
+  isTest: boolean,
+): Operation | undefined {
+  if ((op === "add" || op === "subtract" || op === "or") && a === before)
+    return { op, ref: 0, args: [home, b.expr] };
+  return isTest && before.expr === 0 ? { op: "or", ref: 0, args: [home, expr] } : undefined;
+}
 
 /** One pass over the program, which writes its optimised form. */
 class Walk {
@@ -199,8 +215,15 @@ class Walk {
     const { out } = this.values;
     const before = this.holdings.get(slot);
     if (before?.value && Object.is(before.value.expr, value.expr)) return;
-    if (before?.store?.block === out) out[before.store.at] = DROPPED;
-    const at = out.push(statement("set", this.homeOf(slot, range).ref, [value.expr])) - 1;
+    const home = this.homeOf(slot, range);
+    const replaces = before?.store?.block === out;
+    if (replaces) out[before.store.at] = DROPPED;
+    const written =
+      (!replaces &&
+        before?.value &&
+        inPlace(home, before.value, value, this.facts.tests.has(slot))) ||
+      value.expr;
+    const at = out.push(statement("set", home.ref, [written])) - 1;
     this.hold(slot, { value, range, store: { block: out, at } });
 
     const growth = this.growth.get(slot) ?? { peak: -Infinity, total: 0 };

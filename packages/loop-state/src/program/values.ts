@@ -1,6 +1,6 @@
 // The values of a program as the optimiser sees them on one path: each worked out once, with a
 // range that the tests passed on the way have narrowed.
-import { OPERATIONS, TESTS } from "./operations.ts";
+import { OPERATIONS } from "./operations.ts";
 import {
   type Expr,
   type Operation,
@@ -9,7 +9,17 @@ import {
   slotOf,
   statement,
 } from "./program.ts";
-import { between, exactly, join, meet, ordered, type Range, rangeOf } from "./ranges.ts";
+import {
+  between,
+  exactly,
+  includes,
+  join,
+  meet,
+  ordered,
+  type Range,
+  rangeOf,
+  TEST,
+} from "./ranges.ts";
 
 export interface Value {
   /** A constant, or a slot that is set once. */
@@ -143,7 +153,7 @@ export class Values {
         return isNumber(a) && isNumber(b) ? this.apply("not", this.apply("less", b, a)) : undefined;
       case "equal":
         if (isSame(a, b) && isNumber(a)) return constant(1);
-        if (!TESTS.has(a.op ?? "")) return undefined;
+        if (!includes(TEST, a.range)) return undefined;
         return b.expr === 1 ? a : b.expr === 0 ? this.apply("not", a) : undefined;
       case "and":
       case "or": {

@@ -68,16 +68,13 @@ function isForbidden(): boolean {
 }
 
 function layOut(program: Optimised, batch: number, asked?: Lanes): Module {
-  let lanes: number = asked ?? 8;
-  let shapes = new Shapes(program, lanes);
-  const pays = (): boolean => shapes.cost(program.body, lanes) < shapes.cost(program.body, 1);
-  if (lanes > 1 && !(shapes.fitsLanes && (asked || pays()))) {
-    lanes = 1;
-    shapes = new Shapes(program, lanes);
-  }
+  let shapes = new Shapes(program, asked ?? 4);
+  const lanes = shapes.fitsLanes ? (asked ?? shapes.bestLanes()) : 1;
+  if (lanes === 1 && asked !== 1) shapes = new Shapes(program, lanes);
   const memory = new Memory();
   const addresses = {
     keys: memory.reserve(3 * 4 * lanes),
+    tens: memory.reserve(4 * lanes + 4),
     run: memory.reserve(4),
     warnings: memory.reserve(program.warnings.length),
     arrays: program.arrays.map(({ length, values }, array) =>
@@ -129,6 +126,7 @@ function writeEntry(module: Module, seeds: number): void {
     const key = inMemory(operands, shape, seeds + 4 * batch * which, operands.bits("shl", run, 2));
     inMemory(operands, shape, addresses.keys + 4 * lanes * which).assign(key);
   }
+  inMemory(operands, scalar, addresses.tens + 4 * lanes).assign(operands.constant(-1));
   writer.block(program.body, 0);
   run.assign(operands.bits("add", run, lanes));
   operands.apply("less", [run, to], "test").push(0);

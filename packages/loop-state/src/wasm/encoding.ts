@@ -23,7 +23,7 @@ export const OP = {
   "i32.wrap_i64": 0xa7, "i64.extend_i32_u": 0xad, "f64.convert_i32_s": 0xb7,
   "i64.reinterpret_f64": 0xbd, "f64.reinterpret_i64": 0xbf,
   "i32.trunc_sat_f64_s": 0xfc02, "i64.trunc_sat_f64_s": 0xfc06,
-  "v128.load": SIMD, "v128.store": SIMD + 11, "i8x16.shuffle": SIMD + 13,
+  "v128.load": SIMD, "v128.const": SIMD + 12, "v128.store": SIMD + 11, "i8x16.shuffle": SIMD + 13,
   "i32x4.splat": SIMD + 17, "f64x2.splat": SIMD + 20,
   "i32x4.extract_lane": SIMD + 27, "f64x2.extract_lane": SIMD + 33,
   "i32x4.eq": SIMD + 55, "i32x4.ne": SIMD + 56, "i32x4.lt_s": SIMD + 57, "i32x4.le_s": SIMD + 61,
@@ -55,6 +55,8 @@ const double = new DataView(new ArrayBuffer(8));
 /** One function's body. */
 export class Code {
   readonly bytes: number[] = [];
+  /** Code that runs before `bytes`, though it is written later. */
+  readonly prologue: number[] = [];
   readonly parameters: readonly ValueType[];
   readonly locals: ValueType[] = [];
   private readonly spare = new Map<ValueType, number[]>();
@@ -66,6 +68,16 @@ export class Code {
   /** A local that nothing else uses until it is released. */
   local(type: ValueType): number {
     return this.spare.get(type)?.pop() ?? this.parameters.length + this.locals.push(type) - 1;
+  }
+
+  /** A new local that the prologue sets to what `write` leaves on the stack. */
+  hoist(type: ValueType, write: () => void): number {
+    const local = this.parameters.length + this.locals.push(type) - 1;
+    const start = this.bytes.length;
+    write();
+    this.op("local.set", local);
+    this.prologue.push(...this.bytes.splice(start));
+    return local;
   }
 
   release(local: number): void {
@@ -156,8 +168,14 @@ export function encodeModule(functions: readonly Code[], memoryBytes: number): U
     ...section(7, [[[1, 0x72, 0, 0]], [[1, 0x6d, 2, 0]]]),
     ...section(
       10,
-      functions.map(({ locals, bytes }) =>
-        sized([unsigned(locals.length), locals.flatMap((type) => [1, type]), bytes, [OP.end]]),
+      functions.map(({ locals, prologue, bytes }) =>
+        sized([
+          unsigned(locals.length),
+          locals.flatMap((type) => [1, type]),
+          prologue,
+          bytes,
+          [OP.end],
+        ]),
       ),
     ),
   ];

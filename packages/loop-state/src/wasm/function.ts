@@ -6,7 +6,7 @@ import { Code, TYPE } from "./encoding.ts";
 import type { Memory } from "./memory.ts";
 import { type Operand, Operands } from "./operands.ts";
 import { random } from "./random.ts";
-import type { Kind, Shapes } from "./shapes.ts";
+import { changeOf, type Kind, type Shapes } from "./shapes.ts";
 import { isCall, sizeOf } from "./split.ts";
 import { inLocals, inMemory, Scratch, type Storage } from "./storage.ts";
 
@@ -25,6 +25,8 @@ export interface Module {
     readonly arrays: readonly number[];
     /** The current runs' three keys, each for all lanes. */
     readonly keys: number;
+    /** Loop Studio's hash up to the step's last digit for all lanes, and then those digits' number. */
+    readonly tens: number;
     /** The index of the first of the current runs. */
     readonly run: number;
     readonly warnings: number;
@@ -49,12 +51,17 @@ export class FunctionWriter {
   private readonly slots = new Map<number, Storage>();
   /** By depth, the slots whose locals are free again when that block ends. */
   private readonly owned: number[][] = [];
+  /** What else is known of a slot that is set once, and kept in locals. */
+  private readonly extras = new Map<
+    number,
+    Pick<Operand, "opposite" | "words"> & { held: Storage[] }
+  >();
   private mask: Mask | undefined;
 
   constructor(module: Module, code: Code) {
     this.module = module;
     this.code = code;
-    this.operands = new Operands(code, module.memory, module.lanes);
+    this.operands = new Operands(code, module.memory, module.lanes, module.functions.length === 0);
     this.scratch = new Scratch(this.operands);
     module.functions.push(code);
   }
@@ -64,7 +71,9 @@ export class FunctionWriter {
       this.statement(each, depth);
       this.scratch.release();
     }
-    for (const slot of this.owned[depth]?.splice(0) ?? []) this.slots.get(slot)?.release();
+    for (const slot of this.owned[depth]?.splice(0) ?? [])
+      for (const each of [this.slots.get(slot), ...(this.extras.get(slot)?.held ?? [])])
+        each?.release();
   }
 
   private slot(slot: number): Storage {
@@ -87,7 +96,7 @@ export class FunctionWriter {
     const { operands, module } = this;
     if (isConstant(expr)) return operands.constant(expr);
     const { op, ref } = expr;
-    if (op === "slot") return this.slot(ref);
+    if (op === "slot") return { ...this.slot(ref), ...this.extras.get(ref) };
     const args = expr.args.map((each) => this.operand(each));
     if (op === "load") return args[0].varying ? this.gather(ref, args[0]) : this.cell(ref, args[0]);
     if (op !== "random") return operands.apply(op, args, result);
@@ -99,7 +108,11 @@ export class FunctionWriter {
       value: args[i],
       most: isConstant(each) ? each : program.ranges[each.ref].high,
     }));
-    return random({ operands, scratch: this.scratch, keys }, program.sites[ref], counters);
+    const tens = {
+      hash: inMemory(operands, keys[2], addresses.tens),
+      count: inMemory(operands, { kind: "int", varying: false }, addresses.tens + 4 * lanes),
+    };
+    return random({ operands, scratch: this.scratch, keys, tens }, program.sites[ref], counters);
   }
 
   private cell(array: number, index: Operand): Storage {
@@ -138,10 +151,12 @@ export class FunctionWriter {
       this.call(blocks[0], depth + 1);
       return;
     }
-    const result = op === "set" ? module.shapes.kinds[ref] : undefined;
-    const [a, b] = each.args.map((arg) => this.operand(arg, result));
-    if (op === "set") this.assign(this.slot(ref), a, module.shapes.homes[ref].depth);
-    else if (op === "store") this.assign(this.cell(ref, a), b);
+    if (op === "set") {
+      this.set(ref, each.args[0]);
+      return;
+    }
+    const [a, b] = each.args.map((arg) => this.operand(arg));
+    if (op === "store") this.assign(this.cell(ref, a), b);
     else if (op === "output") this.output(a, b);
     else if (op === "warn")
       code
@@ -151,7 +166,8 @@ export class FunctionWriter {
     // The caller makes such a run again on the interpreter, which has the words for it.
     else if (op === "fault") code.op("unreachable");
     else if (op === "loop") this.loop(each, a, b, depth + 1);
-    else if (a.varying) this.maskedBranches(each, a, depth + 1);
+    else if (a.varying || module.shapes.branchless.has(each))
+      this.maskedBranches(each, a, depth + 1);
     else if (op === "switch") this.switch(a, blocks, depth + 1);
     else {
       operands.as(a, "test", false).push(0);
@@ -161,6 +177,35 @@ export class FunctionWriter {
       this.block(blocks[1], depth + 1);
       code.op("end");
     }
+  }
+
+  private set(slot: number, expr: Expr): void {
+    const { mask, operands, module } = this;
+    const { kinds, homes } = module.shapes;
+    const place = this.slot(slot);
+    const change = changeOf(slot, expr);
+    if (mask && mask.depth > homes[slot].depth && change) {
+      const by = operands.masked(this.operand(change.by), mask.lanes);
+      place.assign(operands.apply(change.op, [place, by], kinds[slot]));
+      return;
+    }
+    const value = this.operand(expr, kinds[slot]);
+    this.assign(place, value, homes[slot].depth);
+    if (!value.varying || module.shapes.variables.has(slot) || module.shared.has(slot)) return;
+    // The copies cost nothing: V8 drops whichever form of the value goes unused.
+    const held: Storage[] = [];
+    const keep = (part?: Operand): Operand | undefined => {
+      if (!part) return part;
+      held.push(inLocals(operands, part));
+      held[held.length - 1].assign(part);
+      return held[held.length - 1];
+    };
+    const { opposite, words } = value;
+    this.extras.set(slot, {
+      opposite: keep(opposite),
+      words: words && { high: keep(words.high) as Operand, low: keep(words.low) },
+      held,
+    });
   }
 
   private output(column: Operand, value: Operand): void {
@@ -202,7 +247,10 @@ export class FunctionWriter {
   /** The current lanes in which the test holds. */
   private narrowed(test: Operand): Storage {
     const { operands, mask } = this;
-    const lanes = inLocals(operands, { kind: "test", varying: true });
+    const lanes = inLocals(operands, {
+      kind: "test",
+      varying: test.varying || test.constant === 1 || mask?.lanes.varying === true,
+    });
     lanes.assign(mask ? operands.apply("and", [mask.lanes, test], "test") : test);
     return lanes;
   }
@@ -233,7 +281,7 @@ export class FunctionWriter {
             ? on
             : operands.apply("not", [on], "test");
       const lanes = this.narrowed(test);
-      const isTested = sizeOf(block) > UNTESTED_SIZE || needsALane(block);
+      const isTested = lanes.varying && (sizeOf(block) > UNTESTED_SIZE || needsALane(block));
       if (isTested) this.pushAnyOf(lanes);
       if (isTested) code.open("if");
       this.under(lanes, block, depth);

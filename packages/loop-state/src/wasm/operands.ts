@@ -1,12 +1,16 @@
 // The program's operations as instructions, on single numbers and on vectors.
 import type { Operator } from "../program/program.ts";
-import type { Code, Opcode } from "./encoding.ts";
+import { type Code, type Opcode, TYPE } from "./encoding.ts";
 import type { Memory } from "./memory.ts";
 import { type Kind, kindOfConstant, type Shape } from "./shapes.ts";
 
 /** A value that code can be written for. A vector holds four ints or two reals, so it has parts. */
 export interface Operand extends Shape {
   readonly constant?: number;
+  /** For a test, its opposite, if that is at hand. Vectors have an `and not`, but no quick `not`. */
+  readonly opposite?: Operand;
+  /** For a random number, its 64 bits as two ints, which are quicker to compare. */
+  readonly words?: { readonly high: Operand; readonly low?: Operand };
   /** Writes the code that puts one part on the stack. */
   push(part: number): void;
 }
@@ -37,8 +41,11 @@ export class Operands {
   readonly code: Code;
   readonly memory: Memory;
   readonly lanes: number;
+  /** By address, the local that holds a constant vector. Absent in a function that runs briefly. */
+  private readonly hoisted: Map<number, number> | undefined;
 
-  constructor(code: Code, memory: Memory, lanes: number) {
+  constructor(code: Code, memory: Memory, lanes: number, hoists: boolean) {
+    this.hoisted = hoists ? new Map() : undefined;
     this.code = code;
     this.memory = memory;
     this.lanes = lanes;
@@ -56,13 +63,22 @@ export class Operands {
         else code.i32(value);
         return;
       }
+      if (value === 0) {
+        code.op("v128.const", ...new Array<number>(16).fill(0));
+        return;
+      }
       // A load is quicker than the instructions that V8 builds a constant vector with.
       const address = memory.constant(`${kind} ${value}`, () =>
         kind === "real"
           ? new Float64Array(2).fill(value)
           : new Int32Array(4).fill(kind === "test" ? -value : value),
       );
-      code.i32(0).access("v128.load", address);
+      const load = (): unknown => code.i32(0).access("v128.load", address);
+      // V8 never merges two loads, nor so anything that is worked out from them.
+      if (this.hoisted && !this.hoisted.has(address))
+        this.hoisted.set(address, code.hoist(TYPE.v128, load));
+      if (this.hoisted) code.op("local.get", this.hoisted.get(address) as number);
+      else load();
     };
     return { kind, varying, constant: value, push };
   }
@@ -103,6 +119,11 @@ export class Operands {
     if (from.kind === "test" && kind === "real")
       return this.instruction("v128.and", "real", [
         this.widened(from),
+        this.constant(1, kind, true),
+      ]).push;
+    if (from.kind === "test" && from.opposite?.varying)
+      return this.instruction("i32x4.add", kind, [
+        this.as(from.opposite, "test", true),
         this.constant(1, kind, true),
       ]).push;
     if (from.kind === "test") return this.instruction("i32x4.neg", kind, [from]).push;
@@ -166,6 +187,8 @@ export class Operands {
     if (op === "select") return this.select(given[0], given[1], given[2], result);
     if (op === "exponent") return this.exponent(this.as(given[0], "real", varying));
     if (op === "powerOfTwo") return this.powerOfTwo(this.as(given[0], "int", varying));
+    const shorter = varying ? this.shortcut(op, given) : undefined;
+    if (shorter) return shorter;
     const isComparison = op === "less" || op === "atMost" || op === "equal";
     const isLogic = op === "and" || op === "or" || op === "not";
     const hasIntForm = INSTRUCTIONS[op]?.[2] !== undefined;
@@ -178,8 +201,56 @@ export class Operands {
     const name = INSTRUCTIONS[op]?.[(varying ? 2 : 0) + (kind === "real" ? 1 : 0)];
     if (!name) return this.extreme(op as "min" | "max", args[0], args[1]);
     const computed = this.instruction(name, isComparison ? "test" : kind, args);
+    if (op === "not") return { ...computed, opposite: args[0] };
     if (!isComparison || !varying || kind !== "real") return computed;
     return this.ofPairs(computed, "test", () => this.code.op("i16x8.narrow_i32x4_s"));
+  }
+
+  /** The operation on vectors in fewer instructions, if the operands allow it. */
+  private shortcut(op: Operator, [a, b]: readonly Operand[]): Operand | undefined {
+    const mask = (test: Operand): Operand => this.as(test, "test", true);
+    if (op === "not" && a.opposite) return { ...mask(a.opposite), opposite: a };
+    if (op === "and" && (a.opposite || b.opposite)) {
+      const [kept, negated] = b.opposite ? [a, b] : [b, a];
+      return this.instruction("v128.andnot", "test", [
+        mask(kept),
+        mask(negated.opposite as Operand),
+      ]);
+    }
+    // The last 2^-32 of the range would need a limit that is no 32-bit number.
+    if (op !== "less" || !a.words || !(b.constant && b.constant > 0 && b.constant < 1 - 2 ** -32))
+      return undefined;
+    // The words are unsigned, and flipping the top bit makes a signed comparison serve.
+    const { high, low } = a.words;
+    const signed = (word: Operand): Operand => this.bits("xor", word, 2 ** 31);
+    const limit = (word: number): Operand => this.constant(word - 2 ** 31, "int");
+    const upper = b.constant * 2 ** 32;
+    if (!low) return this.apply("less", [signed(high), limit(Math.ceil(upper))], "test");
+    // Where the low word is under its part of the limit, it adds 1 to the limit of the high word.
+    const lower = Math.ceil((upper - Math.floor(upper)) * 2 ** 20);
+    const isLowUnder = this.apply(
+      "less",
+      [this.bits("shr_u", low, 12), this.constant(lower)],
+      "test",
+    );
+    const raised = this.instruction("i32x4.sub", "int", [
+      this.as(limit(Math.floor(upper)), "int", true),
+      isLowUnder,
+    ]);
+    return this.apply("less", [signed(high), raised], "test");
+  }
+
+  /** The amount where the test holds, and else 0. */
+  masked(amount: Operand, test: Operand): Operand {
+    if (test.varying || amount.kind !== "real")
+      return this.select(
+        test,
+        amount,
+        this.constant(0),
+        amount.kind === "test" ? "test" : amount.kind,
+      );
+    // V8 branches to select between doubles.
+    return this.apply("multiply", [amount, test], "real");
   }
 
   private extreme(op: "min" | "max", a: Operand, b: Operand): Operand {
@@ -197,6 +268,8 @@ export class Operands {
   }
 
   select(test: Operand, yes: Operand, no: Operand, result: Kind): Operand {
+    if (test.opposite && test.varying)
+      return this.select({ ...test.opposite, opposite: undefined }, no, yes, result);
     const varying = test.varying || yes.varying || no.varying;
     const kind = yes.kind === "real" || no.kind === "real" ? "real" : result;
     const [a, b] = [yes, no].map((each) => this.as(each, kind, varying));

@@ -3,7 +3,7 @@ import { COUNTER_DRAW, FNV32_PRIME, keyTail, siteKey } from "@tickwork/determini
 import { INDEXES_IN_ROUND, siteName } from "../program/luck.ts";
 import type { Site } from "../program/program.ts";
 import type { Operand, Operands } from "./operands.ts";
-import { inMemory, type Scratch } from "./storage.ts";
+import { inMemory, type Scratch, type Storage } from "./storage.ts";
 
 /** An argument of `random`, and the most that it can be. */
 export interface Counter {
@@ -16,6 +16,8 @@ export interface Drawing {
   readonly scratch: Scratch;
   /** The two words of the run's key, and the hash of Loop Studio's `seed|`. */
   readonly keys: readonly Operand[];
+  /** The step without its last digit, and the hash up to there, which changes only every tenth step. */
+  readonly tens: { readonly count: Storage; readonly hash: Storage };
 }
 
 export function random(drawing: Drawing, site: Site, counters: readonly Counter[]): Operand {
@@ -79,7 +81,7 @@ function counterBased(
   const rest = scratch.keep(
     operands.bits("mul", operands.bits("xor", second, top), multipliers[0]),
   );
-  return fraction(operands, top, rest);
+  return { ...fraction(operands, top, rest), words: { high: top, low: rest } };
 }
 
 /** The top 52 of 64 bits as a fraction: the mantissa of a number from 1 to 2, less 1. */
@@ -114,7 +116,7 @@ function loopStudio(
   site: Site,
   [count, round, index]: readonly Counter[],
 ): Operand {
-  const { operands, scratch, keys } = drawing;
+  const { operands, scratch, keys, tens } = drawing;
   const { code, memory } = operands;
   const hash = scratch.keep(keys[2]);
   const absorb = (byte: Operand | number): void =>
@@ -126,15 +128,15 @@ function loopStudio(
     }
     for (let place = String(Math.min(most, COUNT_MAX / 10)).length - 1; place >= 0; place--) {
       const unit = 10n ** BigInt(place);
-      const tens = [Number(unit), 10].map((each) => operands.constant(each));
+      const units = [Number(unit), 10].map((each) => operands.constant(each));
       const digit =
         value.kind === "real"
           ? wide(operands, value, () => code.i64(unit).op("i64.div_u").i64(10n).op("i64.rem_u"))
           : operands.instruction("i32.rem_u", "int", [
-              operands.instruction("i32.div_u", "int", [value, tens[0]]),
-              tens[1],
+              operands.instruction("i32.div_u", "int", [value, units[0]]),
+              units[1],
             ]);
-      if (place > 0) operands.apply("atMost", [tens[0], value], "test").push(0);
+      if (place > 0) operands.apply("atMost", [units[0], value], "test").push(0);
       if (place > 0) code.open("if");
       absorb(operands.bits("add", digit, 48));
       if (place > 0) code.op("end");
@@ -142,7 +144,23 @@ function loopStudio(
   };
 
   if (site.clock === "count") absorb("#".charCodeAt(0));
-  absorbDigits(count);
+  if (site.clock === "count" || count.value.kind === "real") absorbDigits(count);
+  else {
+    const [quotient, digit] = (["i32.div_u", "i32.rem_u"] as const).map((name) =>
+      scratch.keep(operands.instruction(name, "int", [count.value, operands.constant(10)])),
+    );
+    operands.instruction("i32.ne", "test", [quotient, tens.count]).push(0);
+    code.open("if");
+    quotient.push(0);
+    code.open("if");
+    absorbDigits({ value: quotient, most: Math.floor(count.most / 10) });
+    code.op("end");
+    tens.hash.assign(hash);
+    tens.count.assign(quotient);
+    code.op("end");
+    hash.assign(tens.hash);
+    absorb(operands.bits("add", digit, 48));
+  }
   if (site.clock === "round") {
     absorb(".".charCodeAt(0));
     absorbDigits(round);
@@ -177,5 +195,6 @@ function loopStudio(
   const c = scratch.keep(
     operands.bits("xor", b, operands.bits("add", b, operands.bits("mul", folded(b, 7), or(b, 61)))),
   );
-  return fraction(operands, scratch.keep(folded(c, 14)), operands.constant(0));
+  const high = scratch.keep(folded(c, 14));
+  return { ...fraction(operands, high, operands.constant(0)), words: { high } };
 }

@@ -12,7 +12,7 @@ import {
   setsSlot,
 } from "../program/program.ts";
 import { fitsInt32 } from "../program/ranges.ts";
-import { eachRead } from "../program/slice.ts";
+import { eachRead, reachedByLuck } from "../program/slice.ts";
 
 /** In a vector, a test is a mask of all ones or all zeros. */
 export type Kind = "test" | "int" | "real";
@@ -27,6 +27,23 @@ export function kindOfConstant(value: number): Kind {
   return Number.isInteger(value) && Math.abs(value) < 2 ** 31 ? "int" : "real";
 }
 
+/** For `slot = slot + by` and the like. */
+export function changeOf(
+  slot: number,
+  expr: Expr,
+): { op: "add" | "subtract" | "or"; by: Expr } | undefined {
+  if (isConstant(expr) || (expr.op !== "add" && expr.op !== "subtract" && expr.op !== "or"))
+    return undefined;
+  const [own, by] = expr.args;
+  return !isConstant(own) && own.ref === slot ? { op: expr.op, by } : undefined;
+}
+
+/** On the benchmarks' models, lanes win until their guessed cost is this many times that of one. */
+const LANES_MARGIN = 1.6;
+const BRANCHLESS_SIZE = 8;
+/** Two vectors side by side hide each other's waits, as long as both fit in the registers. */
+const WIDE_VARIABLES_MAX = 6;
+
 /** A chain of values that luck reaches one by one is not worth following further. */
 const PASSES_MAX = 50;
 
@@ -35,6 +52,10 @@ export class Shapes {
   /** By slot, the innermost block that holds all its uses, and how deep that lies. */
   readonly homes: { block: Block; depth: number }[] = [];
   readonly varyingArrays = new Set<number>();
+  /** The slots that are set in several places. */
+  readonly variables = new Set<number>();
+  /** With one lane, the `if`s that are cheaper to work through than to guess wrongly. */
+  readonly branchless = new Set<Statement>();
   /** False if the runs do something that lanes cannot do together. */
   fitsLanes = true;
   private readonly varyingSlots = new Set<number>();
@@ -45,6 +66,9 @@ export class Shapes {
     this.kinds = program.ranges.map((range) => (fitsInt32(range) ? "int" : "real"));
     this.findTests();
     this.findHomes(program.body, []);
+    if (lanes === 1)
+      for (const each of reachedByLuck(program.body))
+        if (this.needsNoBranch(each)) this.branchless.add(each);
     for (let pass = 0, known = -1; lanes > 1 && known < this.varyingCount; pass++) {
       known = this.varyingCount;
       this.findVarying(program.body, 0, -1);
@@ -71,9 +95,10 @@ export class Shapes {
   /** A slot that is only ever 0 or 1 is a test, unless arithmetic makes it. */
   private findTests(): void {
     const { ranges, body } = this.program;
-    const numbers = new Set<number>();
+    const [numbers, seen] = [new Set<number>(), new Set<number>()];
     eachStatement(body, (each) => {
       if (!setsSlot(each)) return;
+      (seen.has(each.ref) ? this.variables : seen).add(each.ref);
       const [value] = each.args;
       const isTest =
         each.op === "set" &&
@@ -114,6 +139,49 @@ export class Shapes {
     }
   }
 
+  /** Whether both sides of an `if` are short, and safe to work out whichever is taken. */
+  private needsNoBranch({ op, blocks }: Statement): boolean {
+    const { ranges, arrays } = this.program;
+    const rangeOf = (expr: Expr): { low: number; high: number } =>
+      isConstant(expr) ? { low: expr, high: expr } : ranges[expr.ref];
+    const isSafe = ({ op, ref, args: [value] }: Statement): boolean => {
+      if (op !== "set") return false;
+      if (this.variables.has(ref) && this.kinds[ref] === "real") {
+        const by = changeOf(ref, value)?.by;
+        return (
+          by !== undefined &&
+          Number.isFinite(rangeOf(by).high - rangeOf(by).low) &&
+          !ranges[ref].mayBeNaN
+        );
+      }
+      if (isConstant(value) || value.op !== "load")
+        return isConstant(value) || value.op !== "random";
+      // Only an index that was worked out before the test is sure to lie in its range.
+      const [index] = value.args;
+      return (
+        rangeOf(index).low >= 0 &&
+        rangeOf(index).high < arrays[value.ref].length &&
+        !inside.some((each) => !isConstant(index) && each.ref === index.ref && !isTableLoad(each))
+      );
+    };
+    const isTableLoad = ({ args: [value] }: Statement): boolean =>
+      !isConstant(value) && value.op === "load" && arrays[value.ref].values !== undefined;
+    const inside = blocks.flat();
+    return op === "if" && inside.length <= BRANCHLESS_SIZE && inside.every(isSafe);
+  }
+
+  bestLanes(): number {
+    const { body } = this.program;
+    if (this.cost(body, 4) >= LANES_MARGIN * this.cost(body, 1)) return 1;
+    const lasting = [...this.variables].filter(
+      (slot) => this.homes[slot]?.depth === 0 && this.varyingSlots.has(slot),
+    );
+    return lasting.length <= WIDE_VARIABLES_MAX &&
+      !body.some(({ op, args }) => op === "loop" && args.some(this.varies))
+      ? 8
+      : 4;
+  }
+
   private canShareLanes({ op, args }: Statement): boolean {
     let can = !((op === "store" || op === "output") && this.varies(args[0]));
     eachOperation(args, (operation) => {
@@ -137,8 +205,9 @@ export class Shapes {
       const costs = blocks.map((inner) => this.cost(inner, lanes));
       const sum = costs.reduce((a, b) => a + b, 0);
       const diverges = args.some(this.varies);
-      if (op === "loop") total += sum * (diverges && lanes > 1 ? 15 : 10);
-      else if (blocks.length > 0 && diverges && lanes > 1) total += sum + blocks.length;
+      if (op === "loop") total += sum * (diverges && lanes > 1 ? 17 : 10);
+      else if (blocks.length > 0 && diverges && lanes > 1)
+        total += (sum + blocks.length) * (op === "switch" ? 0.6 : 1);
       // A branch that luck decides is one that the processor will often guess wrongly.
       else if (blocks.length > 0) total += sum / blocks.length + (diverges ? 4 : 1 / lanes);
       else {

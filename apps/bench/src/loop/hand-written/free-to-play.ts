@@ -9,12 +9,16 @@ function siteOf(tail: string): (head: number) => number {
 const regen = siteOf("|energy_regen_to_energy|flow-range|0");
 const loot = siteOf("|win_to_gold|flow-range|0");
 const [die0, die1, die2] = [0, 1, 2].map((die) => siteOf(`|win_to_xp|flow-die|${die}`));
-const [outcome, chest, roll, consider] = ["outcome", "open_chest", "roll", "consider"].map((gate) => siteOf(`|${gate}|gate-route|0`));
+const [outcome, chest, roll, consider] = ["outcome", "open_chest", "roll", "consider"].map((gate) =>
+  siteOf(`|${gate}|gate-route|0`),
+);
 
 /** `free-to-play.json` as a plain loop, with the final values that its settings track. */
 export function playFreeToPlay(seed: number, finals: Float64Array, at: number): void {
   const seedHash = Math.imul(hashDigits(FNV32_BASIS, seed) ^ 124, FNV32_PRIME);
-  let [energy, frustration, xp, level, gold, chests, ore, shards, gear] = [60, 0, 0, 1, 0, 0, 0, 0, 0];
+  let [energy, frustration, xp, level, gold, chests, ore, shards, gear] = [
+    60, 0, 0, 1, 0, 0, 0, 0, 0,
+  ];
   let [gems, tickets, pity, legends, heroes, purchases, gift] = [0, 0, 0, 0, 0, 0, 0];
   for (let day = 1, quits = false; day <= 180 && !quits; day++) {
     const head = hashDigits(seedHash, day);
@@ -36,7 +40,11 @@ export function playFreeToPlay(seed: number, finals: Float64Array, at: number): 
       energy -= 30;
       if (outcome(head) < 0.3) frustration++;
       else {
-        xp += 3 + Math.floor(die0(head) * 20) + Math.floor(die1(head) * 20) + Math.floor(die2(head) * 20);
+        xp +=
+          3 +
+          Math.floor(die0(head) * 20) +
+          Math.floor(die1(head) * 20) +
+          Math.floor(die2(head) * 20);
         gold += 100 + Math.floor(loot(head) * 101);
         chests++;
         frustration = Math.max(0, frustration - 1);

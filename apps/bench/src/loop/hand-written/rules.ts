@@ -4,9 +4,16 @@ import { counterDraw, type DrawKey, runKey, siteKey } from "@tickwork/determinis
 
 const site = (rule: string, draw = 1): DrawKey => siteKey(`#|${rule}|draw-${draw}`);
 const rowsOf = (name: string): string[][] =>
-  readFileSync(`fixtures/loop/${name}`, "utf8").trim().split("\n").slice(1).map((line) => line.split(","));
+  readFileSync(`fixtures/loop/${name}`, "utf8")
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split(","));
 
-const [XP_TO_NEXT, GOLD_TO_NEXT] = [1, 2].map((column) => [0, ...rowsOf("levels.csv").map((row) => Number(row[column]))]);
+const [XP_TO_NEXT, GOLD_TO_NEXT] = [1, 2].map((column) => [
+  0,
+  ...rowsOf("levels.csv").map((row) => Number(row[column])),
+]);
 const REGEN = [120, 50, 70];
 const FIGHT = site("fight");
 
@@ -27,7 +34,11 @@ export function playRpg(seed: number, finals: Float64Array, at: number): void {
     for (;;) {
       let cheapest = -1;
       for (let hero = 0; hero < 5; hero++)
-        if (heroes[hero] < level && (cheapest < 0 || GOLD_TO_NEXT[heroes[hero]] < GOLD_TO_NEXT[heroes[cheapest]])) cheapest = hero;
+        if (
+          heroes[hero] < level &&
+          (cheapest < 0 || GOLD_TO_NEXT[heroes[hero]] < GOLD_TO_NEXT[heroes[cheapest]])
+        )
+          cheapest = hero;
       if (cheapest < 0 || gold < GOLD_TO_NEXT[heroes[cheapest]] || ore < 3) break;
       gold -= GOLD_TO_NEXT[heroes[cheapest]++];
       ore -= 3;
@@ -42,7 +53,10 @@ const RARITIES = [
   { name: "rare", rate: 0.22, dust: 20, craft: 100 },
   { name: "epic", rate: 0.065, dust: 100, craft: 400 },
   { name: "legendary", rate: 0.015, dust: 400, craft: 1600 },
-].map((rarity) => ({ ...rarity, cards: rowsOf("cards.csv").flatMap(([, name], card) => (name === rarity.name ? card : [])) }));
+].map((rarity) => ({
+  ...rarity,
+  cards: rowsOf("cards.csv").flatMap(([, name], card) => (name === rarity.name ? card : [])),
+}));
 const [RARITY, CARD] = [site("open_pack"), site("open_pack", 2)];
 
 /** Gives the dust and the dry packs. */
@@ -104,7 +118,9 @@ export function playIdle(_seed: number, finals: Float64Array, at: number): void 
   let [coins, lifetime] = [0, 0];
   for (let minute = 0; minute < 1440; minute++) {
     let output = 0;
-    for (let g = 0; g < 8; g++) output += OUTPUTS[g] * owned[g] * (owned[g] >= 100 ? 8 : owned[g] >= 50 ? 4 : owned[g] >= 25 ? 2 : 1);
+    for (let g = 0; g < 8; g++)
+      output +=
+        OUTPUTS[g] * owned[g] * (owned[g] >= 100 ? 8 : owned[g] >= 50 ? 4 : owned[g] >= 25 ? 2 : 1);
     coins += 60 * output;
     lifetime += 60 * output;
     for (;;) {
