@@ -92,6 +92,7 @@ export {
 } from "./questions/sensitivity.ts";
 export type { Trial } from "./solve/crossing.ts";
 export { rewriteValues } from "./solve/rewrite.ts";
+export { rewriteCell, sheetBehind } from "./solve/rewrite-sheet.ts";
 export type { Goal, Solution, SolveOptions } from "./solve/solution.ts";
 export { solve } from "./solve/solve.ts";
 export { TASKS } from "./tasks.ts";

@@ -61,7 +61,7 @@ export class Model {
     this.options = options;
     this.document = readDocumentFile(file);
     this.isShort = isShortForm(this.document.value);
-    const beside = (name: string): string => (isAbsolute(name) ? name : join(dirname(file), name));
+    const beside = (name: string): string => besideFile(file, name);
     const { decimalMark } = options;
     this.load = (json) =>
       loadModel(json, { decimalMark, readSheet: (name) => readSheetFile(beside(name)) });
@@ -238,6 +238,11 @@ export class Model {
       throw this.placed(error);
     }
   }
+}
+
+/** The path of a file that another file names. */
+export function besideFile(file: string, name: string): string {
+  return isAbsolute(name) ? name : join(dirname(file), name);
 }
 
 function sheetProfiles(graph: Graph, file: string, { decimalMark }: SamplingOptions): Profile[] {

@@ -71,7 +71,8 @@ test("forecast, sensitivity and arbitrage have their fixed shapes", async () => 
 test("solve --write changes only the answer, and only if there is one", async () => {
   const model = (daily) =>
     `# Ours\nparameters:\n  daily: ${daily} # gems\npools: [gems]\ntables: { t: t.csv }\nrules:\n  login: { gain: { gems: daily } }\n`;
-  const cwd = scratch({ "m.yaml": model(1), "t.csv": "k,v\n1,2\n" });
+  const sheet = (v) => `\uFEFFPrices;;\r\n\r\nk;note;v\r\n2;"a;\nb";7,5\r\n1;"é;";${v}\r\n`;
+  const cwd = scratch({ "m.yaml": model(1), "t.csv": sheet("2,5") });
   const attempt = async (vary, target) => [
     (
       await tickwork(["loop", "solve", "m.yaml", "--vary", vary, "--target", target, "--write"], {
@@ -81,6 +82,7 @@ test("solve --write changes only the answer, and only if there is one", async ()
     readFileSync(join(cwd, "m.yaml"), "utf8"),
   ];
   expect(await attempt("daily=1..9", "gems = 5000")).toEqual([1, model(1)]);
-  expect(await attempt("t[1].v=1..9", "gems = 100")).toEqual([2, model(1)]);
+  expect(await attempt("t[1].v=1..9", "t[1].v = 1.125")).toEqual([0, model(1)]);
+  expect(readFileSync(join(cwd, "t.csv"), "utf8")).toBe(sheet("1,1250"));
   expect(await attempt("daily=1..9", "gems = 450")).toEqual([0, model(4.5)]);
 });

@@ -1,26 +1,16 @@
-import {
-  findSettable,
-  type Goal,
-  rewriteValues,
-  type Solution,
-  settingOf,
-  solve,
-  type Values,
-} from "@tickwork/loop-state";
+import { type Goal, type Solution, solve, type Values } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
-import { readToReplace } from "../shell/apart.ts";
 import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
-import { readBytes } from "../shell/files.ts";
 import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bold, type Cell, count, type Line, number, table } from "../shell/text.ts";
-import { writeWhole } from "../shell/write.ts";
 import { answerText, estimateCells, estimateText, noteLines, valueText } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { comparisonLines, OBSERVED, observedIn } from "./observed.ts";
 import { addSamplingOptions, EXACT, type SamplingOptions } from "./options.ts";
+import { writerFor } from "./write-answer.ts";
 
 interface Options extends SamplingOptions {
   readonly vary: string[];
@@ -96,33 +86,6 @@ async function runSolve(file: string, options: Options): Promise<void> {
   });
   if (solution.values) write?.(solution.values);
   else if (write) note(`${file} is unchanged.`);
-}
-
-/** Checks before the search that its answer could be written, and would then hold. */
-function writerFor(model: Model, options: Options): (values: Values) => void {
-  const { file, graph } = model;
-  const ids = options.vary.map((text) => findSettable(graph, text.replace(/=[^=]*$/, "").trim()));
-  if (options.set)
-    throw usageError(
-      "With --set, the answer would not hold for the file as written. Put those values into the model first.",
-    );
-  const profiles = model.mix ?? (options.profile || options.params ? model.profiles : []);
-  for (const { name, values } of profiles) {
-    const own = ids.find((id) => Object.hasOwn(values, id));
-    if (own)
-      throw usageError(
-        `--write changes the model's own ${own}, but the profile ${name} has another.`,
-      );
-  }
-  const read = (): string => readBytes(file).toString("utf8");
-  const rewrite = (text: string, values: Values): string =>
-    model.read(() => rewriteValues(text, values, model.load));
-  rewrite(read(), Object.fromEntries(ids.map((id) => [id, settingOf(graph, id) ?? 0])));
-  // The file is read again, so that an edit made during a long search is kept.
-  return (values) => {
-    writeWhole(file, [rewrite(readToReplace(file, read), values)]);
-    note(`Wrote ${ids.join(", ")} into ${file}.`);
-  };
 }
 
 function solutionRows({ verdict, nearest, goals }: Solution): Cell[][] {

@@ -27,7 +27,7 @@ export class Unfixed {
 export const draws = (body: Expression): boolean => callsOf(body, Object.keys(DRAWS)).length > 0;
 
 /** The expression, and those of all the Registers that it leads to. */
-export function bodiesBehind({ nodes }: Plan, body: Expression): Expression[] {
+function bodiesBehind({ nodes }: Plan, body: Expression): Expression[] {
   const bodies = new Set([body]);
   for (const each of bodies)
     for (const { id } of referencesOf(each)) {

@@ -77,7 +77,18 @@ export function intervalFrom(value: number, influence: Float64Array): [number, n
 export function statisticFinding(statistic: Kind, samples: readonly Sample[]): Finding {
   const isMean = statistic.kind === "mean" || statistic.kind === "chance";
   const own = samples.map(({ tally, column }) => sampledEstimate(statistic, tally, column));
-  const distribution = samples.length > 1 ? distributionOf(samples) : [];
+  // For a mean, each profile can stand as its own mean, which is far less to merge.
+  const isBrief = isMean && own.every(({ value }) => Number.isFinite(value));
+  const parts = isBrief
+    ? samples.map((sample, i) => ({
+        ...sample,
+        tally: {
+          values: Float64Array.of(own[i].value),
+          counts: Uint32Array.of(countOf(sample.tally)),
+        },
+      }))
+    : samples;
+  const distribution = samples.length > 1 ? distributionOf(parts) : [];
   const whole = samples.length > 1 ? exactEstimate(statistic, distribution) : own[0];
   const { value } = whole;
   const influence = isMean ? influenceOn(samples, (each) => each, value) : undefined;

@@ -36,8 +36,8 @@ export function exactQuantile(distribution: Distribution, q: number): number {
 
 /** The distribution without its NaN, which stands for the runs that a statistic leaves out. */
 export function conditional(distribution: Distribution): Distribution {
+  if (!distribution.some((entry) => Number.isNaN(entry[0]))) return distribution;
   const kept = distribution.filter(([value]) => !Number.isNaN(value));
-  if (kept.length === distribution.length) return distribution;
   const total = kept.reduce((sum, [, chance]) => sum + chance, 0);
   return kept.map(([value, chance]) => [value, chance / total]);
 }
@@ -46,13 +46,20 @@ export function conditional(distribution: Distribution): Distribution {
 export function mixture(
   parts: readonly { weight: number; distribution: Distribution }[],
 ): Distribution {
-  const chances = new Map<number, number>();
-  for (const { weight, distribution } of parts)
-    for (const [value, chance] of weight > 0 ? distribution : [])
-      chances.set(value, (chances.get(value) ?? 0) + weight * chance);
-  return [...chances].sort(
-    ([a], [b]) => Number(Number.isNaN(a)) - Number(Number.isNaN(b)) || a - b,
+  const all = parts.flatMap(({ weight, distribution }) =>
+    weight > 0
+      ? distribution.map(([value, chance]): [number, number] => [value, weight * chance])
+      : [],
   );
+  // Each part is in order already, so this sort only has to merge them.
+  all.sort((a, b) => Number(Number.isNaN(a[0])) - Number(Number.isNaN(b[0])) || a[0] - b[0] || 0);
+  const merged: typeof all = [];
+  for (const entry of all) {
+    const last = merged.at(-1);
+    if (last && (last[0] === entry[0] || Number.isNaN(last[0]))) last[1] += entry[1];
+    else merged.push(entry);
+  }
+  return merged;
 }
 
 export function exactEstimate({ kind, q }: Kind, given: Distribution): Estimate {

@@ -79,7 +79,7 @@ export function nameOrExpression({ plan, idsByLabel }: Graph, text: string): str
 }
 
 /** `min` or `max` of a list or a whole family is a number of each run, and of one number a statistic. */
-export function isStatistic({ plan, checked }: Graph, expression: Expression): boolean {
+function isStatistic({ plan, checked }: Graph, expression: Expression): boolean {
   if (expression.type !== "apply") return false;
   const { name, operands } = expression;
   if (name !== "min" && name !== "max")

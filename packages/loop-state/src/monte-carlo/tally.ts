@@ -118,7 +118,7 @@ export function tallyOf(samples: Float64Array, width = 1, column = 0): Tally {
   return counter.take();
 }
 
-export function mergeTallies(a: Tallies, b: Tallies): Tallies {
+function mergeTallies(a: Tallies, b: Tallies): Tallies {
   const offsets = new Uint32Array(a.offsets.length);
   const values = new Float64Array(a.values.length + b.values.length);
   const counts = new Uint32Array(values.length);

@@ -9,7 +9,7 @@ import type { MeasureOptions } from "../metrics/measure.ts";
 import { wholeRun } from "../sampling/whole-run.ts";
 import { causeKey, type Holder, SIDES } from "../totals/periods.ts";
 import { sampleTotals, type Totals } from "../totals/totals.ts";
-import { type Answer, answerOf, readUnit, type Unit, unitsOf } from "./answer.ts";
+import { type Answer, answerOf, pluralOf, readUnit, type Unit, unitsOf } from "./answer.ts";
 import { findHolder } from "./holders.ts";
 
 export interface LedgerOptions extends MeasureOptions {
@@ -222,7 +222,10 @@ function judge(
     totals.estimate((means) => total(each(means).slice(first))),
   );
   const share = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
-  const late = `from ${unit.name} ${first + 1} on`;
+  const late =
+    first === last
+      ? `in ${unit.name} ${last + 1}`
+      : `over ${pluralOf(unit.name)} ${first + 1} to ${last + 1}`;
   const slack = IMBALANCE * Math.max(sources.value, sinks.value);
   const offered = sources.value + turnedAway.value;
   const say = (verdict: Account["verdict"], finding: string): ReturnType<typeof judge> => ({

@@ -182,7 +182,7 @@ function mixed(parts: readonly Weighted[]): Omit<Population, "metrics"> {
     return [
       id,
       {
-        summary,
+        summary: { ...summary, mean: value },
         isExact: method === "exact",
         low,
         high,

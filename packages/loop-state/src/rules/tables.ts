@@ -15,7 +15,7 @@ import { grouped, LIMITS } from "../limits.ts";
 import type { Key, Table } from "./script.ts";
 
 /** `XP to next` is `xp_to_next`. */
-function nameOfHeading(heading: string): string {
+export function nameOfHeading(heading: string): string {
   return heading
     .normalize("NFC")
     .toLowerCase()

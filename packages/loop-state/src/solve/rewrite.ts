@@ -31,8 +31,7 @@ export function rewriteValues(
     const at = lineStarts[line - 1] + column - 1;
     const [old, percent] = NUMBER.exec(source.slice(at, at + 100)) ?? [];
     if (old === undefined) throw refusal(id, "the model does not give it as a plain number");
-    const number = percent ? `${Number((100 * value).toPrecision(14))}${percent}` : `${value}`;
-    return source.slice(0, at) + number + source.slice(at + old.length);
+    return source.slice(0, at) + spelled(value, percent) + source.slice(at + old.length);
   }, text);
   if (engineDigest(load(result)) === engineDigest(withValues(graph, values))) return result;
   throw refusal(
@@ -41,7 +40,11 @@ export function rewriteValues(
   );
 }
 
-function refusal(id: string, why: string): Error {
+export function spelled(value: number, percent = ""): string {
+  return percent ? `${Number((100 * value).toPrecision(14))}${percent}` : `${value}`;
+}
+
+export function refusal(id: string, why: string): Error {
   return new ProblemError({
     code: "unwritable",
     message: `${quote(id)} cannot be written: ${why}.`,
