@@ -35,7 +35,9 @@ export function rewriteCell(
   if (!cell || separator === undefined) throw refusal(id, `${sheet.file} is no CSV file`);
   const table = tableOf(sheet, { decimalMark });
   const key = cell.table.keys[cell.row];
-  const keys: unknown[] = table.isText(0) ? table.rows.map(([{ text }]) => keyOf(text)) : table.numbers(0);
+  const keys: unknown[] = table.isText(0)
+    ? table.rows.map(([{ text }]) => keyOf(text))
+    : table.numbers(0);
   const at = table.header.findIndex(({ text }) => nameOfHeading(text) === cell.column);
   const old = table.rows[keys.indexOf(key)]?.[at];
   if (!old) throw refusal(id, `${sheet.file} no longer has it`);
