@@ -43,7 +43,7 @@ export function solveExactly(
   const { model, program } = wholeRun(graph, observation, { purpose: "exact" });
   const whole = optimise({ ...program, body: withDraws(program.body, "distributions") });
   const needed = { ...whole, body: slice(whole.body, isOutput) };
-  if (!hasLuck(needed.body)) return [[sample(), 1]];
+  if (!hasLuck(whole.body)) return [[sample(), 1]];
   requireListable(model, needed.body);
 
   const propagate = (part: Optimised, allowance: number, usesCounter = true): Distribution => {
@@ -76,7 +76,8 @@ export function solveExactly(
     if (!(error instanceof ProblemError) || !["over-budget", "not-exact"].includes(error.code))
       throw error;
   }
-  sample();
+  const sampled = sample();
+  if (!hasLuck(needed.body)) return [[sampled, 1]];
   return propagate({ ...whole, body: withGuards(whole.body, needed.body) }, budget);
 }
 
