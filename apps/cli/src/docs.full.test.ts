@@ -25,12 +25,16 @@ test("each link to a file of ours leads to one", () => {
 });
 
 // A block whose first line is `# NAME.yaml` or `// NAME.mjs` is a file for the reader to write; `# NAME.yaml, continued` adds to it.
+// CSV has no comments, so a sheet is a block that follows "`NAME.csv`:".
 test.each(pages)(
   "the commands of $name work, in order",
   async ({ text }) => {
     const cwd = scratch();
     await tickwork(["examples"], { cwd });
-    for (const [, language, body] of text.matchAll(/^```(\w*)\n(.*?)^```/gms)) {
+    for (const [, sheet, language, body] of text.matchAll(
+      /(?:`([\w-]+\.csv)`:\n\n)?^```(\w*)\n(.*?)^```/gms,
+    )) {
+      if (sheet) writeFileSync(join(cwd, sheet), body);
       const [, file, more] =
         /^(?:#|\/\/) ([\w.-]+\.(?:ya?ml|mjs))(, continued)?\n/.exec(body) ?? [];
       if (file) writeFileSync(join(cwd, file), body, { flag: more ? "a" : "w" });

@@ -36,8 +36,19 @@ export class Positions {
     }
     const start = isInKey ? place.key : place.text;
     return this.ofOffset(
-      start === undefined || offset === undefined ? place.offset : start + offset,
+      start === undefined || offset === undefined ? place.offset : this.advance(start, offset),
     );
+  }
+
+  /** Where the `count`th character of a value stands. YAML reads a line break and its indent as one space. */
+  private advance(start: number, count: number): number {
+    const lineBreak = /[ \t]*\r?\n\s*/y;
+    let offset = start;
+    for (let passed = 0; passed < count; passed++) {
+      lineBreak.lastIndex = offset;
+      offset = lineBreak.test(this.text) ? lineBreak.lastIndex : offset + 1;
+    }
+    return offset;
   }
 
   ofOffset(offset: number): Position {

@@ -202,9 +202,14 @@ export class Scope {
     const { b, texts } = this.model;
     const { written, lenient } = this.context;
     const values = shown.filter((part) => typeof part !== "string");
-    const wording: Wording = shown.map((part) =>
-      typeof part === "string" ? part : { arg: values.indexOf(part), names: namesOf(part, texts) },
-    );
+    // A fault about a Register starts with the member's number, which finds the cause and is not shown.
+    const wording: Wording = shown
+      .slice(more.register === undefined ? 0 : 1)
+      .map((part) =>
+        typeof part === "string"
+          ? part
+          : { arg: values.indexOf(part), names: namesOf(part, texts) },
+      );
     const fault: Fault = {
       ...more,
       path: written.path,

@@ -102,7 +102,7 @@ function readRule(reader: Reader, id: string, path: Path, fields: Fields): Rule 
       const at = [...path, key, name];
       return {
         target: reader.term({ text: name, path: at, isInKey: true }),
-        amount: reader.term({ text, path: at }),
+        amount: reader.term({ text: low ?? text, path: at }),
       };
     });
 
