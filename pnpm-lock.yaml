@@ -559,6 +559,9 @@ importers:
       '@tickwork/documents':
         specifier: workspace:^
         version: link:../documents
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -599,8 +602,8 @@ importers:
         specifier: 3.4.0
         version: 3.4.0
       fflate:
-        specifier: 0.8.3
-        version: 0.8.3
+        specifier: 0.8.4
+        version: 0.8.4
 
   packages/turn-pipeline:
     dependencies:
@@ -2125,9 +2128,6 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
-
-  fflate@0.8.3:
-    resolution: {integrity: sha512-tbZNuJrLwGUp3zshBtdy4W+ORxZuIh8a5ilyIEQDC5rY1f3U20JMry0Ll3WBzU58EZKsEuJFXhb5gwv8CsPvgA==}
 
   fflate@0.8.4:
     resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
@@ -4320,8 +4320,6 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
-
-  fflate@0.8.3: {}
 
   fflate@0.8.4: {}
 

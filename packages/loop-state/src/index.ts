@@ -31,6 +31,7 @@ export {
   type StepOptions,
   step,
 } from "./live/state.ts";
+export { isShareLink, readShareLink } from "./loop-studio/share-link.ts";
 export type { Change } from "./metrics/changes.ts";
 export { type Diff, type Difference, diff } from "./metrics/diff.ts";
 export type { Distribution, Estimate } from "./metrics/estimate.ts";

@@ -1,9 +1,9 @@
-import { type ExactValues, exact, exactMetric, histogramOf } from "@tickwork/loop-state";
+import { type ExactValues, exact, exactMetric, histogramOf, spanText } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
-import { bar, bold, type Cell, count, type Line, number, percent, table } from "../shell/text.ts";
+import { bar, bold, type Cell, type Line, number, percent, table } from "../shell/text.ts";
 import { estimateText, finite, valueText } from "./estimates.ts";
 import { Model, titlesOf } from "./model.ts";
 import { addModelOptions, METRIC, type ModelOptions, STEPS, TRACK, trackedIds } from "./options.ts";
@@ -82,7 +82,7 @@ function solveExactly(file: string, options: Options): void {
       ...metrics.map(({ metric, value }) => [metric, finite(value), null]),
     ],
     text: () => [
-      `Exact, over ${count(settings.steps, "step")}.`,
+      `Exact, over ${spanText(model.graph.time, settings.steps)}.`,
       ...(metrics.length > 0
         ? [
             "",

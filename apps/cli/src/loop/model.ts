@@ -29,11 +29,11 @@ import {
 import type { Analysis, Answered } from "@tickwork/viewer";
 import { type RunBatch, withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
-import { readDocumentFile } from "../shell/files.ts";
 import { note } from "../shell/output.ts";
 import { writePage } from "../shell/page.ts";
 import { readSheetFile } from "../shell/sheets.ts";
 import { shellWord } from "../shell/text.ts";
+import { readModelDocument } from "./model-file.ts";
 import { DEFAULTS, type SamplingOptions } from "./options.ts";
 
 /** A model file as a command sees it: loaded, changed by its flags, and its warnings shown. */
@@ -59,7 +59,7 @@ export class Model {
   constructor(file: string, options: SamplingOptions, showsProfiles = false) {
     this.file = file;
     this.options = options;
-    this.document = readDocumentFile(file);
+    this.document = readModelDocument(file);
     this.isShort = isShortForm(this.document.value);
     const beside = (name: string): string => besideFile(file, name);
     const { decimalMark } = options;

@@ -1,4 +1,4 @@
-import { expectationsOf, testModel, type Verdict } from "@tickwork/loop-state";
+import { expectationsOf, spanText, testModel, type Verdict } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
@@ -52,8 +52,8 @@ async function runTests(file: string, options: Options): Promise<void> {
     }),
     text: () => [
       verdicts.every(({ runs }) => runs === 0)
-        ? `Exact, over ${count(config.steps, "step")}.`
-        : `Over ${count(config.steps, "step")}: exact where that is possible, and else sampled from seed ${config.baseSeed} until sure.`,
+        ? `Exact, over ${spanText(model.graph.time, config.steps)}.`
+        : `Over ${spanText(model.graph.time, config.steps)}: exact where that is possible, and else sampled from seed ${config.baseSeed} until sure.`,
       "",
       ...table(
         ["", ...whose(verdicts[0]).map(() => "profile"), "expectation", "found", "from"],

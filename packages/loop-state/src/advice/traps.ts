@@ -1,6 +1,6 @@
 import { type Problem, quote } from "@tickwork/documents";
 import { reachable } from "../collections.ts";
-import { asObject } from "../graph/file.ts";
+import { asObject } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
 import type { Actor, Edge } from "../graph/plan.ts";
 import { suppliersOf } from "../graph/shapes.ts";

@@ -1,8 +1,9 @@
 import { canonicalJson, sha256 } from "@tickwork/determinism";
 import { byId, groupBy } from "../collections.ts";
 import type { Expression } from "../expression/syntax.ts";
-import { asObject, type FileEdge, type FileNode, type Json } from "./file.ts";
+import type { FileEdge, FileNode } from "./file.ts";
 import { isFault } from "./formulas.ts";
+import { asObject, type Json } from "./json.ts";
 import type { Graph } from "./load.ts";
 import { type Flow, type Formula, isActor, type Node, type Plan, type StateEdge } from "./plan.ts";
 

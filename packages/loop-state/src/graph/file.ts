@@ -7,7 +7,9 @@ import {
   quote,
 } from "@tickwork/documents";
 import * as z from "zod";
+import { inBaseUnits, LAST_SCHEMA } from "../loop-studio/later-schemas.ts";
 import { FLOW_FIELDS, fileShape, NODE_FIELDS, type NodeFields, type Read } from "./fields.ts";
+import { asObject, edgeData, type Json, nodeData } from "./json.ts";
 import type { Dialect } from "./plan.ts";
 
 export const SCHEMAS = {
@@ -17,14 +19,6 @@ export const SCHEMAS = {
 } as const;
 
 const ELEMENTS_MAX = 200_000;
-
-const LATER_FEATURES = [
-  "resource kinds",
-  "units and step length",
-  "timetables",
-  "Converter run rules",
-  "availability tables",
-];
 
 const anything = z
   .unknown()
@@ -65,8 +59,6 @@ function schemasOf(isOurs: boolean): { node: z.ZodType<NodeFields>; edge: z.ZodT
 
 const FIELDS = { plain: schemasOf(false), extended: schemasOf(true) };
 
-export type Json = Record<string, unknown>;
-
 export interface FileNode {
   readonly id: string;
   readonly label: string;
@@ -82,7 +74,7 @@ export interface FileEdge {
   readonly fields: EdgeFields;
 }
 
-/** A graph file as it was given. Keys that mean nothing here are kept. */
+/** A graph file as it was given, with any units converted. Keys that mean nothing here are kept. */
 export interface GraphDocument {
   readonly schema: string;
   readonly nodes: readonly Json[];
@@ -97,18 +89,16 @@ export interface GraphFile {
   readonly nodes: readonly FileNode[];
   readonly edges: readonly FileEdge[];
   readonly problems: readonly Problem[];
-}
-
-export function asObject(value: unknown): Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value)
-    ? (value as Json)
-    : {};
+  readonly warnings: readonly Problem[];
 }
 
 /** Checks the file's envelope, ids and fields, and fills in the defaults. */
 export function readGraphFile(json: unknown): GraphFile {
   const dialect = dialectOf(json);
-  const document = json as GraphDocument;
+  const given = json as GraphDocument;
+  const later = laterSchemaOf(given.schema);
+  const converted = later ? inBaseUnits(given, later) : undefined;
+  const document = converted ? { ...converted.document, schema: SCHEMAS[2] } : given;
   const schemas = dialect === 3 ? FIELDS.extended : FIELDS.plain;
   const problems: Problem[] = [];
 
@@ -154,36 +144,26 @@ export function readGraphFile(json: unknown): GraphFile {
     source: raw.source,
     target: raw.target,
   }));
-  return { dialect, document, nodes, edges, problems };
+  return { dialect, document, nodes, edges, problems, warnings: converted?.warnings ?? [] };
 }
 
-function nodeData(raw: Json): Json {
-  const data = asObject(raw.data);
-  return { ...data, kind: data.kind ?? raw.type };
-}
-
-/** `data` is read only if its `kind` names the edge's class. */
-function edgeData(raw: Json): Json {
-  const data = asObject(raw.data);
-  const onStateHandle = [raw.sourceHandle, raw.targetHandle].some(
-    (handle) => typeof handle === "string" && handle.startsWith("state"),
+/** The number of a schema of Loop Studio's, if that is 3 or more. */
+function laterSchemaOf(schema: unknown): number | undefined {
+  const number = Number(
+    /^loop-studio\/graph\/(\d+)$/.exec(typeof schema === "string" ? schema : "")?.[1],
   );
-  const kind = onStateHandle || data.kind === "state" ? "state" : "resource";
-  return data.kind === kind ? data : { kind };
+  return number >= 3 ? number : undefined;
 }
 
 function dialectOf(json: unknown): Dialect {
   const { schema, nodes, edges } = asObject(json);
-  const later = Number(
-    typeof schema === "string" && /^loop-studio\/graph\/(\d+)$/.exec(schema)?.[1],
-  );
-  if (later >= 3) {
-    const features = LATER_FEATURES[later - 3] ?? "features newer than availability tables";
-    const message = `This schema adds ${features}, which cannot be run here. Schemas up to "${SCHEMAS[2]}" can.`;
+  const later = laterSchemaOf(schema) ?? 0;
+  if (later > LAST_SCHEMA) {
+    const message = `This file is newer than Loop Studio's schema ${LAST_SCHEMA}, the last that Tickwork knows.`;
     throw new ProblemError({ code: "later-schema", message, path: ["schema"] });
   }
   const names = Object.values<string>(SCHEMAS);
-  const dialect = names.indexOf(schema as string) + 1;
+  const dialect = later ? 2 : names.indexOf(schema as string) + 1;
   if (dialect === 0) {
     const hint = typeof schema === "string" ? didYouMean(schema, names) : "";
     const message = `This is not a graph: expected an object whose "schema" is one of ${names.map(quote).join(", ")}.${hint}`;

@@ -43,10 +43,6 @@ test.each(
   expect(codeOf(() => loadGraph(json))).toBe("not-a-graph");
 });
 
-test("a later schema is refused with what it adds", () => {
-  expect(() => loadGraph({ schema: "loop-studio/graph/5" })).toThrow("timetables");
-});
-
 test("moving or relabelling a node keeps the engine digest and changes the content digest", () => {
   const [plain, moved, reweighted, explicit] = [pity(), pity(), pity(), pity()];
   Object.assign(moved.nodes[0], {

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { asObject, type GraphDocument } from "./file.ts";
+import type { GraphDocument } from "./file.ts";
+import { asObject } from "./json.ts";
 
 /** The run settings that a file suggests. */
 export interface Settings {

@@ -2,7 +2,7 @@
 import { didYouMean, type Problem, ProblemError, quote } from "@tickwork/documents";
 import { isPlain, type Table } from "../rules/script.ts";
 import { cellIdsOf, findCell } from "./cells.ts";
-import { asObject, type Json } from "./file.ts";
+import { asObject, type Json } from "./json.ts";
 import { assemble, findNamed, type Graph, inspect } from "./load.ts";
 
 /** By the id of a Parameter, a Pool or a table's cell. */

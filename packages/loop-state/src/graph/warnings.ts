@@ -1,7 +1,8 @@
 import { nearest, type Path, type Problem, quote } from "@tickwork/documents";
 import { SCRIPT_KEYS } from "../rules/schema.ts";
 import { type Fields, FLOW_FIELDS, NODE_FIELDS } from "./fields.ts";
-import { asObject, type FileEdge, type FileNode, type Json, STATE_FIELDS } from "./file.ts";
+import { type FileEdge, type FileNode, STATE_FIELDS } from "./file.ts";
+import { asObject, type Json } from "./json.ts";
 import type { Graph } from "./load.ts";
 import type { Diagnostic } from "./plan.ts";
 
@@ -81,7 +82,12 @@ export function misreadingsOf(graph: Graph): Problem[] {
 }
 
 function passedOver(graph: Graph): Problem[] {
-  return [...graph.checked.faults, ...ignoredValues(graph), ...nearMisses(graph)].map(graph.locate);
+  return [
+    ...graph.file.warnings,
+    ...graph.checked.faults,
+    ...ignoredValues(graph),
+    ...nearMisses(graph),
+  ].map(graph.locate);
 }
 
 const rawOf = ({ document }: Graph, { path: [list, index] }: FileNode | FileEdge): Json =>

@@ -1,7 +1,7 @@
 // What differs between two models, part by part.
 import { unique } from "../collections.ts";
 import { cellId } from "../graph/cells.ts";
-import { asObject, type Json } from "../graph/file.ts";
+import { asObject, type Json } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
 
 export interface Change {

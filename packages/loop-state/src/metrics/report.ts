@@ -1,6 +1,6 @@
 import { ProblemError, validate } from "@tickwork/documents";
 import { EXPRESSION } from "../graph/fields.ts";
-import { asObject } from "../graph/file.ts";
+import { asObject } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
 import { problemsAt } from "./expectation.ts";
 import { readMetric } from "./metric.ts";

@@ -4,14 +4,13 @@ import { byId, groupBy } from "../collections.ts";
 import { engineDigest } from "../graph/digests.ts";
 import { type Fields, FLOW_FIELDS, NODE_FIELDS } from "../graph/fields.ts";
 import {
-  asObject,
   type FileEdge,
   type FileNode,
   type GraphDocument,
-  type Json,
   SCHEMAS,
   STATE_FIELDS,
 } from "../graph/file.ts";
+import { asObject, type Json } from "../graph/json.ts";
 import { type Graph, loadGraph } from "../graph/load.ts";
 import { warningsOf } from "../graph/warnings.ts";
 import { SCRIPT_KEYS } from "../rules/schema.ts";

@@ -1,6 +1,7 @@
 import { check, type Path, type Problem, quote } from "@tickwork/documents";
 import type * as z from "zod";
-import { asObject, type GraphDocument, type Json, SCHEMAS } from "../graph/file.ts";
+import { type GraphDocument, SCHEMAS } from "../graph/file.ts";
+import { asObject, type Json } from "../graph/json.ts";
 import { Hints } from "../hints.ts";
 import { SCRIPT_KEYS } from "../rules/schema.ts";
 import { derivedId, longEffect, longFlow, type Phrase } from "./phrases.ts";

@@ -1,5 +1,5 @@
 import { type DecimalMark, type Problem, ProblemError, type Sheet } from "@tickwork/documents";
-import { asObject, type Json } from "../graph/file.ts";
+import { asObject, type Json } from "../graph/json.ts";
 import { type Graph, inspect, loadGraph } from "../graph/load.ts";
 import { errorsOf } from "../graph/warnings.ts";
 import { rowsOfSheet } from "../rules/tables.ts";

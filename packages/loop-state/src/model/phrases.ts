@@ -1,8 +1,8 @@
 // The short form's texts, to and from those of a graph file.
 import { parseExpression } from "../expression/parse.ts";
 import { referencesOf, writeName, writeReference } from "../expression/syntax.ts";
-import type { Json } from "../graph/file.ts";
 import { isLiteralFlow } from "../graph/flow.ts";
+import type { Json } from "../graph/json.ts";
 import type { StateEdge } from "../graph/plan.ts";
 
 export type Phrase<Value> = { value: Value } | { fault: string };

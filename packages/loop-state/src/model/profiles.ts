@@ -13,7 +13,7 @@ import {
 import { groupBy } from "../collections.ts";
 import { numberOf } from "../expression/parse.ts";
 import { findCell } from "../graph/cells.ts";
-import { asObject } from "../graph/file.ts";
+import { asObject } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
 import { Hints } from "../hints.ts";
 

@@ -130,7 +130,8 @@ export async function sensitivity(graph: Graph, options: SensitivityOptions): Pr
     // The model may need a whole number here, as `every` does.
     const whole = (value: number): number =>
       value === 0 ? 0 : value + sign * Math.max(1, Math.round(change * Math.abs(value)));
-    const name = input.values.length === 1 ? `${whole(input.values[0][1])}` : `${tried}, rounded`;
+    const name =
+      input.values.length === 1 ? `${whole(input.values[0][1])}` : `${tried}, by 1 at least`;
     const second = await tryMove(input, name, whole);
     return typeof second === "string" ? first : second;
   };

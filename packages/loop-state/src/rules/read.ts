@@ -2,7 +2,7 @@ import { check, type Path, type Problem, quote } from "@tickwork/documents";
 import type * as z from "zod";
 import { isIdentifier } from "../expression/syntax.ts";
 import { EXPRESSION } from "../graph/fields.ts";
-import { asObject, type Json } from "../graph/file.ts";
+import { asObject, type Json } from "../graph/json.ts";
 import { RULE, TIME } from "./schema.ts";
 import type { Amount, Rule, Script, Table, Term } from "./script.ts";
 import { Reader } from "./statements.ts";

@@ -2,7 +2,7 @@
 import { type Path, type Problem, quote } from "@tickwork/documents";
 import { type Parser, parseWith } from "../expression/parse.ts";
 import type { Each, Expression, Written } from "../expression/syntax.ts";
-import { asObject } from "../graph/file.ts";
+import { asObject } from "../graph/json.ts";
 import type { Block, Statement, Term } from "./script.ts";
 
 const OPERATORS = ["=", "+=", "-=", "*="];

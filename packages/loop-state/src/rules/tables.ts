@@ -10,7 +10,7 @@ import {
 } from "@tickwork/documents";
 import { numberOf } from "../expression/parse.ts";
 import { isIdentifier } from "../expression/syntax.ts";
-import { asObject, type Json } from "../graph/file.ts";
+import { asObject, type Json } from "../graph/json.ts";
 import { grouped, LIMITS } from "../limits.ts";
 import type { Key, Table } from "./script.ts";
 

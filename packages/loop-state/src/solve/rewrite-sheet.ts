@@ -1,7 +1,7 @@
 // Puts a value into the CSV file behind a table, and leaves every other byte as it was.
 import { type DecimalMark, ProblemError, type Sheet, tableOf } from "@tickwork/documents";
 import { findCell } from "../graph/cells.ts";
-import { asObject } from "../graph/file.ts";
+import { asObject } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
 import { keyOf, nameOfHeading, rowsOfSheet } from "../rules/tables.ts";
 import { refusal, spelled } from "./rewrite.ts";

@@ -2,7 +2,7 @@
 import { type Path, ProblemError, parseDocument, quote } from "@tickwork/documents";
 import { findCell } from "../graph/cells.ts";
 import { engineDigest } from "../graph/digests.ts";
-import { asObject } from "../graph/file.ts";
+import { asObject } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
 import { type Values, withValues } from "../graph/values.ts";
 import { isShortForm, loadModel } from "../model/load.ts";
@@ -36,7 +36,7 @@ export function rewriteValues(
   if (engineDigest(load(result)) === engineDigest(withValues(graph, values))) return result;
   throw refusal(
     Object.keys(values).join(", "),
-    "that would change something else too, as through a YAML anchor",
+    "the file would then mean something else, as through a YAML anchor or a unit",
   );
 }
 
