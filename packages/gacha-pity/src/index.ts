@@ -11,6 +11,9 @@ export { loadBanner } from "./banner/load.ts";
 export { bannerSchema } from "./banner/schema.ts";
 export { type Disclosure, disclose, type Statement } from "./disclose.ts";
 export type { Distribution } from "./distribution.ts";
+export { bannerGraph, type GraphOptions } from "./economy/banner-graph.ts";
+export { PITY_EXAMPLES, type PityExample, pityExample } from "./economy/examples.ts";
+export { type BannerReader, withBanners } from "./economy/with-banners.ts";
 export { type Haul, haul, type Odds, odds, type Wait } from "./exact/odds.ts";
 export {
   incomesOf,
@@ -22,8 +25,6 @@ export {
 } from "./exact/plan.ts";
 export { longRunRates, type Rates } from "./exact/rates.ts";
 export type { Budget, GoalOptions } from "./goal.ts";
-export { bannerGraph, type GraphOptions } from "./graphs/banner-graph.ts";
-export { PITY_EXAMPLES, type PityExample, pityExample } from "./graphs/examples.ts";
 export { LIMITS } from "./limits.ts";
 export {
   compareDisclosure,

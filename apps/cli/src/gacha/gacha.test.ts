@@ -138,3 +138,26 @@ test("loop exact on a banner's graph agrees with gacha odds", async () => {
     [2, expect.closeTo(0.391184, 6)],
   ]);
 });
+
+test("a banner inside a season gives the answers of a plain script", async () => {
+  const wishes = at("../loop/wishes.yaml");
+  const ask = ["loop", "exact", wishes, "--track", "copies", "--metric", "mean(gems)", "--strict"];
+  const { final, metrics } = await tickworkJson(ask);
+  expect(final.copies.distribution).toEqual(
+    [0.30155, 0.562175, 0.127007, 0.008807, 0.000461].map((p, i) => [i, expect.closeTo(p, 6)]),
+  );
+  expect(metrics[0].value).toBeCloseTo(597.825, 3);
+  const richer = ["loop", "sim", wishes, "--set", "daily=400", "--runs", "20000", "--threads", "1"];
+  const sampled = await tickworkJson([
+    ...richer,
+    "--metric",
+    "mean(copies)",
+    "--metric",
+    "mean(gems)",
+  ]);
+  for (const [i, exact] of [2.226826, 3732.855].entries()) {
+    const { value, low, high } = sampled.metrics[i];
+    // About four standard errors.
+    expect(Math.abs(value - exact)).toBeLessThan(high - low);
+  }
+});

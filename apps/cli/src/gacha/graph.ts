@@ -24,7 +24,7 @@ export function defineGraph(gacha: Command): void {
     .description("turn a banner into a model for the loop commands")
     .argument("[banner]", "the banner file")
     .option("--pulls <n>", "the tickets to start with (default: 180)", wholeNumber(0, LIMITS.pulls))
-    .option("--repeat", "spend every ticket in hand within one step, not one a step")
+    .option("--repeat", "spend every ticket in hand within one step, not one purchase a step")
     .addOption(SINGLES)
     .addOption(
       new Option("--example <name>", "write a worked example of pity instead")
@@ -51,8 +51,12 @@ function graphOf(file: string | undefined, options: Options): Graph {
 function writeGraph(file: string | undefined, options: Options): void {
   const graph = graphOf(file, options);
   const asJson = options.json || /\.json$/i.test(options.out ?? "");
-  presentText(
-    options,
-    asJson ? `${JSON.stringify(toGraphFile(graph), null, 2)}\n` : writeYaml(toShortForm(graph)),
-  );
+  presentText(options, asJson ? `${JSON.stringify(toGraphFile(graph), null, 2)}\n` : yamlOf(graph));
+}
+
+/** Each node takes one line, and so does each statement of a rule. */
+function yamlOf(graph: Graph): string {
+  return Object.entries(toShortForm(graph))
+    .map(([key, value]) => writeYaml({ [key]: value }, { inlineFrom: key === "rules" ? -1 : 2 }))
+    .join("");
 }

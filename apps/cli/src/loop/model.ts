@@ -7,6 +7,7 @@ import {
   ProblemError,
   quote,
 } from "@tickwork/documents";
+import { withBanners } from "@tickwork/gacha-pity";
 import {
   type Diagnostic,
   diagnosticProblems,
@@ -63,9 +64,15 @@ export class Model {
     this.isShort = isShortForm(this.document.value);
     const beside = (name: string): string => besideFile(file, name);
     const { decimalMark } = options;
+    const inBanners: Problem[] = [];
+    const onWarning = (warning: Problem): void => void inBanners.push(warning);
     this.load = (json) =>
-      loadModel(json, { decimalMark, readSheet: (name) => readSheetFile(beside(name)) });
+      loadModel(
+        withBanners(json, (name) => readDocumentFile(beside(name)), { onWarning }),
+        { decimalMark, readSheet: (name) => readSheetFile(beside(name)) },
+      );
     const loaded = this.document.load(this.load);
+    this.warn(inBanners);
     const set = Object.fromEntries(
       (options.set ?? []).map(([name, value]) => [findSettable(loaded, name), value]),
     );

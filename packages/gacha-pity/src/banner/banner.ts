@@ -131,6 +131,11 @@ export function dependsOnPurchase({ steps }: Banner): boolean {
   return steps.some(({ pulls, floor, changesRates }) => floor || (pulls > 1 && changesRates));
 }
 
+/** Whether it sells a batch or steps, and not single pulls alone. */
+export function hasBatch({ steps, single }: Banner): boolean {
+  return steps[0] !== single;
+}
+
 /** What a player counts as a copy: the rarest tier's copies, and the same items from any other tier. */
 export function copiesOf({ items }: Banner): Item[] {
   const ids = new Set(items.filter(({ isCopy }) => isCopy).map(({ id }) => id));

@@ -2,6 +2,7 @@ import { type Problem, ProblemError, quote, validate } from "@tickwork/documents
 import * as z from "zod";
 import { type Banner, copiesOf } from "../banner/banner.ts";
 import { bannerSchema, name } from "../banner/schema.ts";
+import { pitySizes, whyNotShared } from "../carry.ts";
 import { copiesSchema, Goal, roundMoney } from "../goal.ts";
 import { overBudget } from "../limits.ts";
 import { type Counters, copyOf } from "../rules.ts";
@@ -167,7 +168,7 @@ class Pities {
   private readonly fresh: Counters;
 
   constructor({ banner, start }: Goal) {
-    this.sizes = sizesOf(banner);
+    this.sizes = pitySizes(banner);
     this.fresh = start;
   }
 
@@ -186,12 +187,6 @@ class Pities {
     at.misses[0] = Math.floor(packed / streaks / losses);
     return at;
   }
-}
-
-function sizesOf({ tiers: [{ missesMax, featured }] }: Banner): number[] {
-  return [missesMax, featured?.guarantee ?? 0, featured?.lossStreak?.winAt ?? 0].map(
-    (most) => most + 1,
-  );
 }
 
 const CARRIED = ["pity", "guarantee", "losses", "streak", "fatePoints", "sinceCopy"] as const;
@@ -227,11 +222,8 @@ function requireCompatible(
         "mixed-pity",
         "A copy also drops in a commoner tier, whose pity a plan cannot carry over.",
       );
-    if (`${sizesOf(banners[i])}` !== `${sizesOf(banners[first])}`)
-      report(
-        "mixed-pity",
-        `Its pity rules differ from those of banner ${first + 1}, so it cannot share their count. Give it a "pityGroup" of its own.`,
-      );
+    const clash = whyNotShared(banners[i], banners[first], `banner ${first + 1}`);
+    if (clash) report("mixed-pity", clash);
     else if (first < i && CARRIED.some((key) => entry[key] !== undefined))
       report("bad-field", `Its pity comes from banner ${first + 1}, and cannot be set as well.`);
   }

@@ -10,8 +10,8 @@ import {
   withValues,
 } from "@tickwork/loop-state";
 import { describe, expect, test } from "vitest";
-import { bannerGraph, haul, loadBanner, odds, PITY_EXAMPLES, pityExample } from "../index.ts";
-import { bannerOf, example, problemsOf, randomBanner } from "../testing/banners.ts";
+import { haul, PITY_EXAMPLES, pityExample } from "../index.ts";
+import { bannerOf, example } from "../testing/banners.ts";
 
 function firings(graph, steps, seed = 1) {
   let state = initialState(graph);
@@ -124,40 +124,4 @@ test.each(PITY_EXAMPLES)("%s falls into no trap, and survives as a graph file", 
   const graph = pityExample(name);
   expect(trapsOf(graph)).toEqual([]);
   expect(run(loadGraph(toGraphFile(graph)), { steps: 50 })).toEqual(run(graph, { steps: 50 }));
-});
-
-test.each(["character", "weapon", "headhunting", "spark", "pseudo-random"])(
-  "the graph of %s has its exact odds",
-  (name) => {
-    const [banner, singles, pulls] = [example(name), true, name === "spark" ? 200 : 160];
-    const graph = bannerGraph(banner, { singles, pulls });
-    expect(trapsOf(graph)).toEqual([]);
-    expectSame(graph, "copies", pulls, haul(banner, { singles, budget: { pulls } }).copies);
-  },
-);
-
-test("so has that of a generated banner, in one step or many", () => {
-  let carried = 0;
-  for (let seed = 0; seed < 40; seed++) {
-    const banner = loadBanner(randomBanner(seed));
-    const repeat = seed % 2 === 0;
-    if (problemsOf(() => bannerGraph(banner)).some(({ code }) => code === "not-carried")) continue;
-    const pulls = odds(banner).pulls.distribution.findLast(([value]) => value <= 12)[0];
-    const within = (items) => haul(banner, { budget: { pulls }, items }).copies;
-    const graph = bannerGraph(banner, { pulls, repeat });
-    expectSame(graph, "copies", repeat ? 1 : pulls, within());
-    expectSame(graph, "mid_hits", repeat ? 1 : pulls, within(["mid"]));
-    carried++;
-  }
-  expect(carried).toBeGreaterThan(10);
-});
-
-test.each([
-  ["radiance", ["a loss streak"]],
-  ["box", ["a box"]],
-  ["step-up", ["a batch's floor", "rates that change by step or batch"]],
-])("%s is refused by name", (name, rules) => {
-  expect(problemsOf(() => bannerGraph(example(name))).map(({ message }) => message)).toEqual(
-    rules.map((rule) => `A graph cannot carry ${rule}.`),
-  );
 });
