@@ -416,6 +416,9 @@ importers:
 
   packages/batch:
     dependencies:
+      '@tickwork/determinism':
+        specifier: workspace:^
+        version: link:../determinism
       tinypool:
         specifier: 2.2.0
         version: 2.2.0

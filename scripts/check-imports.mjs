@@ -12,8 +12,7 @@ const BETWEEN_DOMAINS = {
 
 const faults = [];
 for (const name of readdirSync("packages")) {
-  const isDomain = name !== "batch" && !BASE.includes(name);
-  const allowed = isDomain ? [...BASE, ...(BETWEEN_DOMAINS[name] ?? [])] : [];
+  const allowed = BASE.includes(name) ? [] : [...BASE, ...(BETWEEN_DOMAINS[name] ?? [])];
   const sources = readdirSync(`packages/${name}/src`, { recursive: true })
     .filter((file) => file.endsWith(".ts") && !/\.test\.ts$|(^|[\\/])testing[\\/]/.test(file))
     .map((file) => `packages/${name}/src/${file}`);

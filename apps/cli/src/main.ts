@@ -12,7 +12,9 @@ const program = new Command("tickwork")
   .version(VERSION)
   .option("--debug", "show the stack trace of an error")
   .exitOverride()
-  .hook("preAction", async (_, command) => (await import("./shell/apart.ts")).guardOutputs(command))
+  .hook("preAction", async (_, command) =>
+    (await import("./shell/overwrite-guard.ts")).guardOutputs(command),
+  )
   .hook("postAction", written)
   .addHelpText(
     "after",

@@ -1,3 +1,7 @@
+import type { Batch } from "@tickwork/determinism";
+
+export type { Batch };
+
 /** Does the items from `from` up to, but not including, `to`. */
 export type RangeRunner<Part = unknown> = (from: number, to: number) => Part;
 
@@ -6,18 +10,6 @@ export type Task = (job: unknown) => RangeRunner;
 
 /** Tasks by name. Each loads only when it is needed. */
 export type Tasks = Readonly<Record<string, () => Promise<Task>>>;
-
-export interface Batch {
-  readonly task: string;
-  readonly job: unknown;
-  readonly count: number;
-  /** The fewest items worth a range, where each part has a high fixed cost. */
-  readonly rangeMin?: number;
-  /** The most items in one range, to bound the size of a part. */
-  readonly rangeMax?: number;
-  /** Takes each range's part, in index order, however the work was spread. */
-  accept(part: unknown, from: number, to: number): void;
-}
 
 export interface RunOptions {
   /** Aborting rejects the run with the signal's reason. */

@@ -6,10 +6,10 @@ import {
   fixture,
   literalDuel,
   literalLane,
-  lots,
   randomCatalog,
   randomSnapshots,
   starter,
+  testDraws,
 } from "./testing/fixtures.ts";
 import { literalDuelBots, literalLaneBots } from "./testing/literal-bots.ts";
 
@@ -36,7 +36,7 @@ test.each([
   ["duel", 10, literalDuel, literalDuelBots],
   ["lane", 30, literalLane, literalLaneBots],
 ])("on random catalogs, %s bots choose as the literal policy does", (engine, count, play, bots) => {
-  const draw = lots(SEED);
+  const draw = testDraws(SEED);
   for (let i = 0; i < count; i++) {
     const json = randomCatalog(draw);
     // The flags come on in any order, so that each is tried without the others.

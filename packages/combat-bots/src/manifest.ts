@@ -1,5 +1,6 @@
 import type { Catalog, CatalogData, Engine, Player, Seed, Slot } from "@tickwork/combat-engines";
-import { Dice, readSeed } from "@tickwork/combat-engines/internal";
+import { readSeed } from "@tickwork/combat-engines/internal";
+import { SplitMix64 } from "@tickwork/determinism";
 import { ProblemError } from "@tickwork/documents";
 
 /** The version of the bots' rules, which a log records with each bot. */
@@ -47,12 +48,12 @@ export function botPlayer(level: number): Player {
   return { bot: true, manifest_level: level, policy_version: POLICY_VERSION };
 }
 
-const policyStreamOf = Dice.labelled("bot_policy");
+const policyStreamOf = SplitMix64.labelled("bot_policy");
 
 export function boundFor(seed: bigint, slot: Slot): Bound {
-  let dice: Dice | undefined;
+  let dice: SplitMix64 | undefined;
   return (n) => {
-    dice ??= new Dice(policyStreamOf(seed).skip(slot).output());
+    dice ??= SplitMix64.fromSeed(policyStreamOf(seed).skip(slot).nextBigInt());
     return dice.bound(n);
   };
 }

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { loadCatalog, startDuel, startLane } from "./index.ts";
-import { lots, randomCatalog, randomPlays, randomSnapshots } from "./testing/random.ts";
+import { randomCatalog, randomPlays, randomSnapshots, testDraws } from "./testing/random.ts";
 
 const MATCHES = 10_000;
 const within = (value, least, most) => Number.isInteger(value) && value >= least && value <= most;
 
 /** Counts the matches that end within `stepsMax` steps and keep their bounds after each. */
 function soundMatches(engine, start, stepsMax, choose, holds) {
-  const draw = lots(process.env.PROPERTY_SEED ?? 1);
+  const draw = testDraws(process.env.PROPERTY_SEED ?? 1);
   let [catalog, sound] = [null, 0];
   for (let i = 0; i < MATCHES; i++) {
     if (i % 50 === 0) catalog = loadCatalog(randomCatalog(draw));

@@ -1,7 +1,6 @@
 // The unchecked parts that combat-bots and combat-ratings are built on. Not for other programs.
 export { careSchema, chancesOf } from "./care.ts";
 export type { DuelData, LaneData } from "./catalog/schema.ts";
-export { Dice } from "./dice.ts";
 export { DuelBattle, type DuelChooser, TEAM_SIZE } from "./duel/battle.ts";
 export { type Entrant, exchange, freshPet, gain, type Pet } from "./duel/exchange.ts";
 export { DuelRecorder } from "./duel/recorder.ts";

@@ -44,6 +44,7 @@ test("a saved match of version 1 resumes", () => {
   const { input, expected } = named("duel_every_event");
   for (let at = saved.steps; !match.outcome(); at++) match.play(movesAt(input, at));
   expect(logHash(match.log())).toBe(expected.log_hash);
+  expect(() => resume(starter, saved, match.engine === "duel" ? "lane" : "duel")).toThrow("not a");
   expect(() => resume(starter, { ...saved, steps: saved.steps + 1 })).toThrow("do not play out");
 });
 

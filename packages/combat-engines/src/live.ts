@@ -34,9 +34,9 @@ export interface Setup<Snapshot> {
 }
 
 /** A match in progress, as plain JSON. */
-export interface SavedMatch {
+export interface SavedMatch<Of extends Input = Input> {
   readonly v: 1;
-  readonly input: Input;
+  readonly input: Of;
   /** The rounds or ticks played so far. */
   readonly steps: number;
 }
@@ -56,22 +56,31 @@ export interface LiveMatch<Move, Event, View, State, Log> {
 
 export interface LiveDuel extends LiveMatch<DuelAction, DuelEvent, DuelView, DuelState, DuelLog> {
   readonly engine: "duel";
+  save(): SavedMatch<DuelInput>;
   legalActions(slot: Slot): DuelAction[];
 }
 
 export interface LiveLane
   extends LiveMatch<readonly Play[], LaneEvent, LaneView, LaneState, LaneLog> {
   readonly engine: "lane";
+  save(): SavedMatch<LaneInput>;
 }
+
+type Resumed<Saved> =
+  Saved extends SavedMatch<DuelInput>
+    ? LiveDuel
+    : Saved extends SavedMatch<LaneInput>
+      ? LiveLane
+      : LiveDuel | LiveLane;
 
 /** Throws a ProblemError for a bad seed or snapshot. */
 export function startDuel(catalog: Catalog, setup: Setup<DuelSnapshot>): LiveDuel {
-  return resume(catalog, unplayed(catalog, "duel", setup)) as LiveDuel;
+  return resume(catalog, unplayed(catalog, "duel", setup), "duel");
 }
 
 /** Throws a ProblemError for a bad seed or snapshot. */
 export function startLane(catalog: Catalog, setup: Setup<LaneSnapshot>): LiveLane {
-  return resume(catalog, unplayed(catalog, "lane", setup)) as LiveLane;
+  return resume(catalog, unplayed(catalog, "lane", setup), "lane");
 }
 
 const savedSchema = z.strictObject({
@@ -80,11 +89,21 @@ const savedSchema = z.strictObject({
   steps: z.int().min(0).max(TICKS),
 });
 
-/** Carries on from what `save` gave, by playing it again. Throws a ProblemError if it is damaged. */
-export function resume(catalog: Catalog, saved: unknown): LiveDuel | LiveLane {
+/**
+ * Carries on from what `save` gave, by playing it again. With `engine`, the match must be of that
+ * engine, and has its type. Throws a ProblemError if the save is damaged.
+ */
+export function resume(catalog: Catalog, saved: unknown, engine: "duel"): LiveDuel;
+export function resume(catalog: Catalog, saved: unknown, engine: "lane"): LiveLane;
+export function resume<Saved>(catalog: Catalog, saved: Saved): Resumed<Saved>;
+export function resume(catalog: Catalog, saved: unknown, engine?: Engine): LiveDuel | LiveLane {
   const { input: value, steps } = validate(savedSchema, saved, { code: "bad-save" });
   const input = readInput(catalog, value);
   if (Array.isArray(input)) throw new ProblemError(input);
+  if (engine !== undefined && input.engine !== engine) {
+    const message = `This is a saved ${input.engine} match, not a ${engine} match.`;
+    throw new ProblemError({ code: "bad-save", message });
+  }
   return input.engine === "duel"
     ? liveDuel(catalog, input, steps)
     : liveLane(catalog, input, steps);

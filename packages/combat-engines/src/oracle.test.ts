@@ -1,16 +1,15 @@
-import { canonicalJson, SplitMix64, sha256 } from "@tickwork/determinism";
+import { canonicalJson, sha256 } from "@tickwork/determinism";
 import { expect, test } from "vitest";
-import { Dice } from "./dice.ts";
 import { loadCatalog, logHash, replay } from "./index.ts";
 import { inputFor } from "./testing/fixtures.ts";
 import { affordable, literalDuel } from "./testing/literal-duel.ts";
 import { literalLane } from "./testing/literal-lane.ts";
-import { lots, randomCatalog, randomPlays, randomSnapshots } from "./testing/random.ts";
+import { randomCatalog, randomPlays, randomSnapshots, testDraws } from "./testing/random.ts";
 
 const SEED = process.env.PROPERTY_SEED ?? 1;
 
 function compare(engine, catalogs, matches, play) {
-  const draw = lots(SEED);
+  const draw = testDraws(SEED);
   const reasons = new Set();
   for (let i = 0; i < catalogs; i++) {
     const json = randomCatalog(draw);
@@ -45,14 +44,4 @@ test("on random catalogs, lane matches equal the literal rules hash for hash", (
     ),
   );
   expect(reasons).toEqual(["core_destroyed", "sudden_death", "time"]);
-});
-
-test("the engines' dice equal the general generator", () => {
-  for (const seed of [0n, 42n, 2n ** 64n - 1n]) {
-    const [dice, general] = [Dice.labelled("crit")(seed), SplitMix64.stream(seed, "crit")];
-    const bounds = Array.from({ length: 500 }, (_, i) => [1, 7, 1e6, 2 ** 20, 999_983][i % 5]);
-    expect(bounds.map((n) => dice.bound(n))).toEqual(bounds.map((n) => general.bound(n)));
-    general.nextBigInt();
-    expect(dice.skip(1).output()).toBe(general.nextBigInt());
-  }
 });

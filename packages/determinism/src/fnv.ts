@@ -1,5 +1,3 @@
-import { multiplyHigh } from "./uint64.ts";
-
 export const FNV32_BASIS: number = 0x811c9dc5 | 0;
 export const FNV32_PRIME: number = 0x01000193;
 
@@ -49,4 +47,15 @@ function hexWord(word: number): string {
 export function fnv64(text: string): string {
   const [high, low] = fnv64Words(text);
   return hexWord(high) + hexWord(low);
+}
+
+/** The high word of the unsigned product of two 32-bit words. */
+function multiplyHigh(a: number, b: number): number {
+  const a0 = a & 0xffff;
+  const a1 = a >>> 16;
+  const b0 = b & 0xffff;
+  const b1 = b >>> 16;
+  const first = (Math.imul(a1, b0) + (Math.imul(a0, b0) >>> 16)) | 0;
+  const second = (Math.imul(a0, b1) + (first & 0xffff)) | 0;
+  return (Math.imul(a1, b1) + (first >>> 16) + (second >>> 16)) | 0;
 }

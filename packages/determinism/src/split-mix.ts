@@ -1,86 +1,84 @@
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
-import { fnv64Words } from "./fnv.ts";
-import { joinWords, productHigh } from "./uint64.ts";
+import { fnv64 } from "./fnv.ts";
 
 /** A whole number in 0..2^64 - 1. A string holds its decimal digits. */
 export type Seed = number | bigint | string;
 
 const WORD = 2 ** 32;
+const GAMMA = 0x9e3779b97f4a7c15n;
 
-/** SplitMix64 (Steele, Lea and Flood, 2014) on 32-bit words. It is also a pure-rand generator. */
+// V8 turns BigInt arithmetic on typed arrays into machine words, which is three times as fast as
+// arithmetic on halves. The latest output is kept here, so that its halves can be read as numbers.
+const OUTPUT = new BigUint64Array([1n]);
+const HALVES = new Uint32Array(OUTPUT.buffer);
+const LOW = HALVES.indexOf(1);
+const HIGH = 1 - LOW;
+
+/** SplitMix64 (Steele, Lea and Flood, 2014). It is also a pure-rand generator. */
 export class SplitMix64 implements RandomGenerator {
-  private high: number;
-  private low: number;
-  private outputHigh = 0;
-  private outputLow = 0;
+  private readonly state = new BigUint64Array(1);
 
-  private constructor(high: number, low: number) {
-    this.high = high | 0;
-    this.low = low | 0;
+  private constructor(state: bigint) {
+    this.state[0] = state;
   }
 
   static fromSeed(seed: Seed): SplitMix64 {
-    if (typeof seed === "number" && Number.isSafeInteger(seed) && seed >= 0) {
-      return new SplitMix64(Math.floor(seed / WORD), seed);
-    }
-    const exact = typeof seed === "bigint" || (typeof seed === "string" && /^\d+$/.test(seed));
-    const value = exact ? BigInt(seed) : -1n;
+    const isWhole =
+      typeof seed === "bigint" ||
+      (typeof seed === "string" ? /^\d+$/.test(seed) : Number.isSafeInteger(seed));
+    const value = isWhole ? BigInt(seed) : -1n;
     if (value !== BigInt.asUintN(64, value)) {
       throw new RangeError(`A seed is a whole number from 0 to 2^64 - 1, not ${seed}.`);
     }
-    return new SplitMix64(Number(value >> 32n), Number(value & 0xffffffffn));
+    return new SplitMix64(value);
   }
 
   /** Resumes from what `getState` returned. */
-  static fromState(state: readonly number[]): SplitMix64 {
-    return new SplitMix64(state[0], state[1]);
+  static fromState([high, low]: readonly number[]): SplitMix64 {
+    return new SplitMix64((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0));
   }
 
   /** The stream of one purpose under a seed. Drawing from it shifts no other label's stream. */
   static stream(seed: Seed, label: string): SplitMix64 {
-    return SplitMix64.labelled(label)(SplitMix64.fromSeed(seed));
+    return SplitMix64.labelled(label)(SplitMix64.fromSeed(seed).state[0]);
   }
 
-  /** `stream` for hot loops: hashes the label once. The root generator is left as it was. */
-  static labelled(label: string): (root: SplitMix64) => SplitMix64 {
+  /** `stream` for hot loops: it hashes the label once, and does not check the seeds. */
+  static labelled(label: string): (seed: bigint) => SplitMix64 {
     if (label === "") throw new RangeError("A stream's label cannot be empty.");
-    const [high, low] = fnv64Words(label);
-    return (root) => {
-      const stream = root.clone();
+    const hash = BigInt(`0x${fnv64(label)}`);
+    return (seed) => {
+      const stream = new SplitMix64(seed);
       stream.advance();
-      stream.high = stream.outputHigh ^ high;
-      stream.low = stream.outputLow ^ low;
+      stream.state[0] = OUTPUT[0] ^ hash;
       return stream;
     };
   }
 
   private advance(): void {
-    let low = (this.low + 0x7f4a7c15) | 0;
-    let high = (this.high + (0x9e3779b9 | 0) + (low >>> 0 < 0x7f4a7c15 ? 1 : 0)) | 0;
-    this.low = low;
-    this.high = high;
-
-    low ^= (low >>> 30) | (high << 2);
-    high = productHigh(high ^ (high >>> 30), low, 0xbf58476d | 0, 0x1ce4e5b9);
-    low = Math.imul(low, 0x1ce4e5b9);
-
-    low ^= (low >>> 27) | (high << 5);
-    high = productHigh(high ^ (high >>> 27), low, 0x94d049bb | 0, 0x133111eb);
-    low = Math.imul(low, 0x133111eb);
-
-    this.outputLow = low ^ ((low >>> 31) | (high << 1));
-    this.outputHigh = high ^ (high >>> 31);
+    // GAMMA is written out, because V8 keeps to machine words only for a literal.
+    let z = BigInt.asUintN(64, this.state[0] + 0x9e3779b97f4a7c15n);
+    this.state[0] = z;
+    z = BigInt.asUintN(64, (z ^ (z >> 30n)) * 0xbf58476d1ce4e5b9n);
+    z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
+    OUTPUT[0] = z ^ (z >> 31n);
   }
 
   /** The high word of the next output, signed as pure-rand requires. */
   next(): number {
     this.advance();
-    return this.outputHigh;
+    return HALVES[HIGH] | 0;
   }
 
   nextBigInt(): bigint {
     this.advance();
-    return joinWords(this.outputHigh, this.outputLow);
+    return OUTPUT[0];
+  }
+
+  /** Passes over this many outputs at once. */
+  skip(count: number): this {
+    this.state[0] += BigInt(count) * GAMMA;
+    return this;
   }
 
   /** An unbiased whole number in [0, n), for n in 1..2^32. Always draws, even for n = 1. */
@@ -88,12 +86,16 @@ export class SplitMix64 implements RandomGenerator {
     if (!(Number.isInteger(n) && n >= 1 && n <= WORD)) {
       throw new RangeError(`A bound is a whole number from 1 to 2^32, not ${n}.`);
     }
+    return n <= 2 ** 20 ? this.smallBound(n) : Number(this.boundBigInt(BigInt(n)));
+  }
+
+  private smallBound(n: number): number {
     // The outputs to discard lie below 2^64 mod n, so their high word is 0.
     do this.advance();
-    while (this.outputHigh === 0 && this.outputLow >>> 0 < Number(2n ** 64n % BigInt(n)));
-    // Long division in steps that stay below 2^52, where doubles are exact.
-    const upper = remainder((this.outputHigh >>> 0) * 0x10000 + (this.outputLow >>> 16), n);
-    return remainder(upper * 0x10000 + (this.outputLow & 0xffff), n);
+    while (HALVES[HIGH] === 0 && OUTPUT[0] < 2n ** 64n % BigInt(n));
+    // This has the same remainder as the output, and is below 2^53, where doubles are exact.
+    const folded = HALVES[HIGH] * remainder(WORD, n) + HALVES[LOW];
+    return remainder(folded, n) | 0;
   }
 
   /** `bound` for n in 1..2^64 - 1. */
@@ -109,7 +111,7 @@ export class SplitMix64 implements RandomGenerator {
 
   /** True with a chance in parts per million. Always draws, even for 0. */
   roll(ppm: number): boolean {
-    return this.bound(1_000_000) < ppm;
+    return this.smallBound(1_000_000) < ppm;
   }
 
   /** Fisher-Yates, in place, from the last index down. */
@@ -124,11 +126,12 @@ export class SplitMix64 implements RandomGenerator {
   }
 
   clone(): SplitMix64 {
-    return new SplitMix64(this.high, this.low);
+    return new SplitMix64(this.state[0]);
   }
 
   getState(): readonly number[] {
-    return [this.high, this.low];
+    OUTPUT[0] = this.state[0];
+    return [HALVES[HIGH] | 0, HALVES[LOW] | 0];
   }
 }
 

@@ -15,6 +15,7 @@ export {
   ProblemError,
   quote,
 } from "./problem.ts";
+export { readSeed } from "./seed.ts";
 export { type DecimalMark, isNumberCell, numberReader } from "./sheet/numbers.ts";
 export { separatorOf } from "./sheet/separator.ts";
 export {

@@ -1,3 +1,4 @@
+export type { RangeJob } from "@tickwork/determinism";
 export { type ExplainOptions, type Explanation, explain } from "./advice/explain.ts";
 export { type Outline, outlineOf } from "./advice/outline.ts";
 export { type Review, review } from "./advice/review.ts";
@@ -40,7 +41,6 @@ export {
   exactMetric,
   type MeasureOptions,
   measure,
-  type RunRanges,
   type Share,
 } from "./metrics/measure.ts";
 export { type ReportEntry, reportOf } from "./metrics/report.ts";
@@ -52,7 +52,7 @@ export { isShortForm, type LoadOptions, loadModel } from "./model/load.ts";
 export { EVERYONE, mixOf } from "./model/population.ts";
 export { type Profile, profilesFromSheet, profilesOf } from "./model/profiles.ts";
 export { modelSchema } from "./model/schema.ts";
-export { type RangeJob, type RunFailure, runSeeds } from "./monte-carlo/runs.ts";
+export { type RunFailure, runSeeds } from "./monte-carlo/runs.ts";
 export {
   type FinalValues,
   type FullResult,

@@ -1,6 +1,5 @@
-import type { RunRanges } from "./metrics/measure.ts";
+import { doHere, type RunBatch } from "@tickwork/determinism";
 import { measuringTask } from "./metrics/task.ts";
-import { doHere } from "./monte-carlo/runs.ts";
 import { simulationTask } from "./monte-carlo/task.ts";
 import { totalsTask } from "./totals/task.ts";
 
@@ -13,4 +12,4 @@ export const TASKS: Readonly<
   "loop.totals": totalsTask,
 };
 
-export const runHere: RunRanges = async (batch) => doHere(batch, TASKS[batch.task](batch.job));
+export const runHere: RunBatch = async (batch) => doHere(batch, TASKS[batch.task](batch.job));

@@ -7,7 +7,6 @@ export {
   type Exploration,
   type ExploreOptions,
   explore,
-  type RunBatch,
 } from "./explore/explore.ts";
 export { explorationTask } from "./explore/task.ts";
 export { LIMITS } from "./limits.ts";

@@ -1,11 +1,11 @@
 // What the engine interface costs the duel and the lane. The baseline plays the same matches on
 // their own classes, with every team, deck and bot made beforehand.
+
 import { builtInEngine } from "@tickwork/combat-bots";
 import { boundFor, duelPolicy, lanePolicy } from "@tickwork/combat-bots/internal";
 import { type Engine, logHash, type Snapshot } from "@tickwork/combat-engines";
 import {
   armyOf,
-  Dice,
   DuelBattle,
   LaneBattle,
   type LaneCards,
@@ -18,6 +18,7 @@ import {
   startClient,
   verifyMatch,
 } from "@tickwork/combat-ratings";
+import { SplitMix64 } from "@tickwork/determinism";
 import { race, report } from "../measure.ts";
 import { catalog, dice, drawDeck, drawTeam } from "./loadouts.ts";
 
@@ -26,7 +27,7 @@ const TARGET = "1.05 or less";
 const ROUNDS = 60;
 const care = { pet_trust_ppm: 1_000_000, soul: 100 };
 const MATCHES_PER_PAIR = 20;
-const entryOrderOf = Dice.labelled("gate_order");
+const entryOrderOf = SplitMix64.labelled("gate_order");
 
 type Loadouts = readonly (readonly string[])[];
 
@@ -40,8 +41,8 @@ function duelReferee(loadouts: Loadouts): Referee {
   const [bot0, bot1] = [duelPolicy(catalog), duelPolicy(catalog)];
   return (seed, i, j, slot) => {
     const order = entryOrderOf(seed);
-    const teamI = order.shuffled(teams[i]);
-    const teamJ = order.shuffled(teams[j]);
+    const teamI = order.shuffle(teams[i].slice());
+    const teamJ = order.shuffle(teams[j].slice());
     const battle = new DuelBattle(seed, slot === 0 ? [teamI, teamJ] : [teamJ, teamI], null);
     const bound0 = boundFor(seed, 0);
     const bound1 = boundFor(seed, 1);
@@ -75,8 +76,8 @@ function interfaceReferee(name: Engine, loadouts: Loadouts): Referee {
   const levels = [engine.bots.length, engine.bots.length] as const;
   return (seed, i, j, slot) => {
     const order = engine.ordered ? entryOrderOf(seed) : null;
-    const sideI = engine.snapshotOf(order ? order.shuffled(loadouts[i]) : loadouts[i]);
-    const sideJ = engine.snapshotOf(order ? order.shuffled(loadouts[j]) : loadouts[j]);
+    const sideI = engine.snapshotOf(order ? order.shuffle(loadouts[i].slice()) : loadouts[i]);
+    const sideJ = engine.snapshotOf(order ? order.shuffle(loadouts[j].slice()) : loadouts[j]);
     return engine.playBots(
       { seed, snapshots: slot === 0 ? [sideI, sideJ] : [sideJ, sideI] },
       levels,
@@ -86,12 +87,12 @@ function interfaceReferee(name: Engine, loadouts: Loadouts): Referee {
 
 /** Gives slot 0's wins. */
 function playField(referee: Referee, size: number): number {
-  const seeds = new Dice(42n);
+  const seeds = SplitMix64.fromSeed(42n);
   let wins = 0;
   for (let i = 0; i < size; i++) {
     for (let j = i + 1; j < size; j++) {
       for (let match = 0; match < MATCHES_PER_PAIR; match++) {
-        if (referee(seeds.output(), i, j, match % 2) === 0) wins++;
+        if (referee(seeds.nextBigInt(), i, j, match % 2) === 0) wins++;
       }
     }
   }

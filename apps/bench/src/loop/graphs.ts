@@ -6,7 +6,7 @@ export interface GraphJson {
   edges: { id: string; source: string; target: string; data: Record<string, unknown> }[];
 }
 
-export function fixture(name: string): GraphJson {
+function fixture(name: string): GraphJson {
   return JSON.parse(readFileSync(`fixtures/loop/${name}`, "utf8"));
 }
 

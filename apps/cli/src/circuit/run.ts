@@ -10,12 +10,12 @@ import {
   unwrap,
 } from "@tickwork/machine-circuit";
 import type { Command } from "commander";
-import { readToReplace } from "../shell/apart.ts";
 import { usageError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
 import { example, JSON_OUTPUT, OUT, STRICT, wholeNumber } from "../shell/options.ts";
 import { note, type OutputOptions, present } from "../shell/output.ts";
+import { readToReplace } from "../shell/overwrite-guard.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import { writeWhole } from "../shell/write.ts";
 import { readHandlers } from "./handlers.ts";

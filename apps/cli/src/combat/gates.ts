@@ -12,13 +12,13 @@ import {
 import { sourcesOf } from "@tickwork/combat-bots/internal";
 import { gateReport } from "@tickwork/combat-bots/node";
 import { type Command, Option } from "commander";
-import { readToReplace, requireUnread } from "../shell/apart.ts";
 import { addBatchOptions, type BatchOptions, runJob } from "../shell/batches.ts";
 import { isProblemError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { readBytes, readDocumentFile, requireWritable } from "../shell/files.ts";
 import { example, JSON_OUTPUT, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
+import { readToReplace, requireUnread } from "../shell/overwrite-guard.ts";
 import { HTML, writePage } from "../shell/page.ts";
 import type { Line } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";

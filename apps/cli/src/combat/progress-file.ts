@@ -9,9 +9,9 @@ import {
   type SavedClient,
   startClient,
 } from "@tickwork/combat-ratings";
-import { readToReplace } from "../shell/apart.ts";
 import { usageError } from "../shell/errors.ts";
 import { readDocumentFile } from "../shell/files.ts";
+import { readToReplace } from "../shell/overwrite-guard.ts";
 
 /** Null if there is no file yet. Any other file than a save is refused, and so never replaced. */
 export function readSave(file: string | undefined): SavedClient | null {

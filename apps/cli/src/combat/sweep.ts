@@ -9,11 +9,11 @@ import {
 } from "@tickwork/combat-bots";
 import { gateReport } from "@tickwork/combat-bots/node";
 import { type Command, Option } from "commander";
-import { noteInput } from "../shell/apart.ts";
 import { addBatchOptions, type BatchOptions, runJob } from "../shell/batches.ts";
 import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { type OutputOptions, present } from "../shell/output.ts";
+import { noteInput } from "../shell/overwrite-guard.ts";
 import { bold, type Cell, dim, type Line, percent, table } from "../shell/text.ts";
 import { jobFor } from "./engine-file.ts";
 import { ALLOW_LONG, readGated, requireAffordable, tryEngine } from "./gated.ts";

@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
+import type { RunBatch } from "@tickwork/determinism";
 import {
   type Document,
   didYouMean,
@@ -28,7 +29,7 @@ import {
   writeName,
 } from "@tickwork/loop-state";
 import type { Analysis, Answered } from "@tickwork/viewer";
-import { type RunBatch, withBatches } from "../shell/batches.ts";
+import { withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { note } from "../shell/output.ts";
 import { writePage } from "../shell/page.ts";

@@ -9,10 +9,10 @@ import {
   sheetBehind,
   type Values,
 } from "@tickwork/loop-state";
-import { readToReplace } from "../shell/apart.ts";
 import { usageError } from "../shell/errors.ts";
 import { readBytes } from "../shell/files.ts";
 import { note } from "../shell/output.ts";
+import { readToReplace } from "../shell/overwrite-guard.ts";
 import { writeWhole } from "../shell/write.ts";
 import { besideFile, type Model } from "./model.ts";
 import type { ModelOptions } from "./options.ts";

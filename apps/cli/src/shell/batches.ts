@@ -1,5 +1,6 @@
-import { type Batch, type Executor, onThreads } from "@tickwork/batch";
+import { type Executor, onThreads } from "@tickwork/batch";
 import type { QueueOptions } from "@tickwork/batch/queue";
+import type { RangeJob, RunBatch } from "@tickwork/determinism";
 import { type Command, Option } from "commander";
 import { WORKER } from "../locations.ts";
 import { TASKS } from "../tasks.ts";
@@ -44,8 +45,6 @@ async function executorFor({ threads, queue }: BatchOptions): Promise<Executor> 
   return (await import("@tickwork/batch/queue")).onQueue(queueOptions(queue));
 }
 
-export type RunBatch = (batch: Batch) => Promise<void>;
-
 /** Lends `work` a way to run batches, with progress on a terminal and Ctrl-C stopping the workers. */
 export async function withBatches<Result>(
   options: BatchOptions,
@@ -73,7 +72,7 @@ export async function withBatches<Result>(
 /** Runs a job of one batch, and gives its result. */
 export function runJob<Result>(
   options: BatchOptions,
-  job: Batch & { result(): Result },
+  job: RangeJob<unknown, Result>,
 ): Promise<Result> {
   return withBatches(options, (run) => run(job)).then(() => job.result());
 }

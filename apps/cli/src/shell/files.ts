@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DOCUMENT_LIMITS, type Document, ProblemError, parseDocument } from "@tickwork/documents";
-import { noteInput } from "./apart.ts";
+import { noteInput } from "./overwrite-guard.ts";
 
 const MISTAKES: Record<string, string> = {
   ENOENT: "There is no such file.",

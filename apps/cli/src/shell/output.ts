@@ -56,11 +56,8 @@ function* render({ json, csv, out }: OutputOptions, views: Views): Iterable<stri
  * terminal is escaped. Numbers stay numbers.
  */
 export function csvOf(rows: (readonly Cell[])[]): string {
-  const guard = (value: string): string => {
-    const text = value.replace(/(?:[^\t\n\r]|\r(?!\n))+/g, printable);
-    return /^[=+\-@\t\r＝＋－＠]/.test(text) ? `'${text}` : text;
-  };
-  return stringify(rows, { cast: { string: guard }, quoted_match: /[\r\n]/ });
+  const string = (value: string): string => value.replace(/(?:[^\t\n\r]|\r(?!\n))+/g, printable);
+  return stringify(rows, { cast: { string }, escape_formulas: true, quoted_match: /[\r\n]/ });
 }
 
 function* inBlocks<Item>(items: Iterable<Item>): Iterable<Item[]> {

@@ -18,8 +18,8 @@ import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { syncPath } from "@tickwork/documents/node";
 import stubborn from "stubborn-fs";
-import { requireUnread } from "./apart.ts";
 import { requireWritable } from "./files.ts";
+import { requireUnread } from "./overwrite-guard.ts";
 
 type Chunks = Iterable<string | Uint8Array>;
 

@@ -2,8 +2,8 @@ import { resolve, sep } from "node:path";
 import type { Game } from "@tickwork/turn-pipeline";
 import { readGame } from "@tickwork/turn-pipeline/node";
 import { Argument } from "commander";
-import { noteInput } from "../shell/apart.ts";
 import { note } from "../shell/output.ts";
+import { noteInput } from "../shell/overwrite-guard.ts";
 import { count, shellWord } from "../shell/text.ts";
 
 export const GAME = new Argument("<dir>", "the game's folder, which holds game.yaml");

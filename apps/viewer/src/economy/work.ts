@@ -54,7 +54,7 @@ function bands({
 }
 
 function inRanges<Part>(
-  { job, count, rangeMax, accept }: Omit<RangeJob<Part, never>, "result">,
+  { job, count, rangeMax = count, accept }: Omit<RangeJob<Part, never>, "result">,
   task: (job: unknown) => (from: number, to: number) => Part,
   onProgress: (fraction: number) => void,
 ): void {

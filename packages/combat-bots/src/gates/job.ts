@@ -1,4 +1,4 @@
-import { canonicalJson, sha256 } from "@tickwork/determinism";
+import { canonicalJson, type RangeJob, sha256 } from "@tickwork/determinism";
 import { type Game, isEngine } from "../engine/built-in.ts";
 import type { AnyGatesConfig } from "./config.ts";
 import { pairAt, pairCount } from "./loadouts.ts";
@@ -6,15 +6,8 @@ import { planRuns, type Run, stretchesOf } from "./plan.ts";
 import type { EngineTally, MoveTally, RunTally, Tallies } from "./tallies.ts";
 import { COUNTS_PER_PAIR, type GatesPart, gateRanges } from "./task.ts";
 
-export interface GatesJob {
-  readonly task: "combat.gates";
-  /** Plain JSON for `gatesTask`. It holds no code, and no way to load any. */
-  readonly job: unknown;
-  readonly count: number;
-  /** Takes the part of each range once, in any order. */
-  accept(part: unknown, from: number, to: number): void;
-  result(): Tallies;
-}
+/** Its `job` is plain JSON for `gatesTask`, and holds no code. It takes the parts in any order. */
+export type GatesJob = RangeJob<unknown, Tallies>;
 
 type Counting = Omit<EngineTally, "moves"> & { readonly moves: Map<string, MoveTally> };
 

@@ -1,6 +1,7 @@
 // Plays the matches of the gates.
+
 import { loadCatalog, type Outcome, type Pair } from "@tickwork/combat-engines";
-import { Dice } from "@tickwork/combat-engines/internal";
+import { SplitMix64 } from "@tickwork/determinism";
 import { ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import type { BattleEngine, MatchSetup } from "../engine/interface.ts";
@@ -52,7 +53,7 @@ export function gateRanges(config: AnyGatesConfig, runs: readonly Run[]): Ranges
   const matches = config.matches_per_pair;
   return (from, to) =>
     Array.from(stretchesOf(runs, from, to), ({ run, first, end }) => {
-      const seeds = Dice.labelled(run.label)(BigInt(config.seed)).skip(first * matches);
+      const seeds = SplitMix64.labelled(run.label)(BigInt(config.seed)).skip(first * matches);
       const counts: number[] = [];
       const moves: MoveUse[] = [];
       for (let pair = first; pair < end; pair++)
@@ -61,12 +62,12 @@ export function gateRanges(config: AnyGatesConfig, runs: readonly Run[]): Ranges
     });
 }
 
-const entryOrderOf = Dice.labelled("gate_order");
+const entryOrderOf = SplitMix64.labelled("gate_order");
 
 function playPair(
   run: Run,
   pair: number,
-  seeds: Dice,
+  seeds: SplitMix64,
   matches: number,
   moves: MoveUse[],
 ): number[] {
@@ -80,10 +81,10 @@ function playPair(
     for (let match = 0; match < matches; match++) {
       const slot = match % 2;
       const trialSlot = run.kind === "level" && match % 4 >= 2 ? 1 - slot : slot;
-      seed = seeds.output();
+      seed = seeds.nextBigInt();
       const order = engine.ordered ? entryOrderOf(seed) : null;
-      const sideI = engine.snapshotOf(order ? order.shuffled(loadouts[i]) : loadouts[i]);
-      const sideJ = engine.snapshotOf(order ? order.shuffled(loadouts[j]) : loadouts[j]);
+      const sideI = engine.snapshotOf(order ? order.shuffle(loadouts[i].slice()) : loadouts[i]);
+      const sideJ = engine.snapshotOf(order ? order.shuffle(loadouts[j].slice()) : loadouts[j]);
       const setup: MatchSetup = { seed, snapshots: slot === 0 ? [sideI, sideJ] : [sideJ, sideI] };
       const levels = levelsByTrialSlot[trialSlot];
       const { winner, reason } =

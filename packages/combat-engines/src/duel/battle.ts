@@ -1,4 +1,4 @@
-import { Dice } from "../dice.ts";
+import { SplitMix64 } from "@tickwork/determinism";
 import {
   type IllegalAction,
   illegal,
@@ -49,8 +49,8 @@ export interface DuelState {
 
 export type DuelChooser = (view: DuelView) => number;
 
-const obedienceOf = Dice.labelled("obedience");
-const critsOf = Dice.labelled("crit");
+const obedienceOf = SplitMix64.labelled("obedience");
+const critsOf = SplitMix64.labelled("crit");
 
 function sideOf(team: readonly Entrant[], slot: Slot): Side {
   const pets = [freshPet(team[0], slot), freshPet(team[1], slot), freshPet(team[2], slot)];
@@ -64,8 +64,8 @@ export class DuelBattle {
   round = 0;
   readonly views: Pair<Omit<DuelView, "round"> & { round: number }>;
   private readonly sides: Pair<Side>;
-  private readonly obedience: Dice;
-  private readonly crits: Dice;
+  private readonly obedience: SplitMix64;
+  private readonly crits: SplitMix64;
   private readonly log: DuelRecorder | null;
   private stance0: Stance;
   private stance1: Stance;

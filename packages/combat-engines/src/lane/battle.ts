@@ -1,4 +1,4 @@
-import { Dice } from "../dice.ts";
+import { SplitMix64 } from "@tickwork/determinism";
 import {
   type IllegalAction,
   illegal,
@@ -52,8 +52,8 @@ export interface LaneState {
 export type LaneChooser = (view: LaneView) => readonly Play[] | null;
 
 const SLOTS = [0, 1] as const;
-const deckOrderOf = Dice.labelled("deck");
-const critsOf = Dice.labelled("crit");
+const deckOrderOf = SplitMix64.labelled("deck");
+const critsOf = SplitMix64.labelled("crit");
 
 /** Moves a card of the hand to the back of the queue, and gives it. */
 function cycle(queue: Card[], id: string): Card | null {
@@ -79,7 +79,7 @@ export class LaneBattle {
   private readonly sides: Pair<Side>;
   private readonly queues: Pair<Card[]>;
   private readonly entities: Entity[];
-  private readonly crits: Dice;
+  private readonly crits: SplitMix64;
   private readonly log: LaneRecorder | null;
   private nextId = 4;
   /** Whether any damage is held, or a building expires, this tick. */
@@ -98,7 +98,7 @@ export class LaneBattle {
     });
     const order = deckOrderOf(seed);
     this.sides = [side0, side1];
-    this.queues = [order.shuffled(side0.deck), order.shuffled(side1.deck)];
+    this.queues = [order.shuffle(side0.deck.slice()), order.shuffle(side1.deck.slice())];
     this.entities = [side0.core, side1.core, side0.tower, side1.tower];
     this.views = [
       { slot: 0, tick: 0, queue: this.queues[0], own: side0, foe: side1 },

@@ -3,7 +3,7 @@ import { SplitMix64 } from "@tickwork/determinism";
 import { starterJson } from "./fixtures.ts";
 import { cardsOf } from "./literal-lane.ts";
 
-export function lots(seed) {
+export function testDraws(seed) {
   const dice = SplitMix64.stream(seed, "test");
   const between = (least, most) => least + dice.bound(most - least + 1);
   const pick = (...items) => items[dice.bound(items.length)];

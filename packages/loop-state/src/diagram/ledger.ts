@@ -1,4 +1,4 @@
-// The books of one pass. A Pool's own slot holds its running level until the pass commits.
+// Keeps count of what moves in one pass. A Pool's own slot holds its running level until the pass commits.
 import { groupBy } from "../collections.ts";
 import {
   type Actor,
@@ -37,7 +37,7 @@ export class Ledger {
   private readonly stocks = new Map<Pool, { opening: Expr; taken: Variable }>();
   private readonly firings = new Map<Actor, Variable>();
 
-  /** Applies the Phase-0 labels, and opens the books. */
+  /** Applies the Phase-0 labels, and starts the counts. */
   constructor(model: Lowering, stage: Stage, readings: Readings) {
     const { b } = model;
     this.model = model;

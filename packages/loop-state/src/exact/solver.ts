@@ -18,7 +18,7 @@ import { CountFell } from "./outcomes.ts";
 import { OverBudget, Propagation } from "./propagate.ts";
 import { Sparse } from "./states.ts";
 
-export const BUDGET = 400_000;
+const BUDGET = 400_000;
 
 /** Steps that are sampled to look for a fault, where the solver cannot rule one out itself. */
 const SEARCH_STEPS = 1_000_000;

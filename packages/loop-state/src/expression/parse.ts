@@ -287,7 +287,7 @@ export class Parser {
 }
 
 /** The decimal point is moved, so that `6.5%` is the very number that `0.065` is. */
-export function percentOf(digits: string): number {
+function percentOf(digits: string): number {
   const [mantissa, exponent = "0"] = digits.split(/e/i);
   return Number(`${mantissa}e${Number(exponent) - 2}`);
 }

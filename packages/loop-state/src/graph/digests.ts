@@ -118,7 +118,7 @@ function additions({ plan, file }: Graph): Json {
 }
 
 /** A parsed rule, less where and how its parts were written. */
-export function describeRule(part: unknown): unknown {
+function describeRule(part: unknown): unknown {
   if (Array.isArray(part)) return part.map(describeRule);
   if (asObject(part) !== part) return part;
   if ("type" in asObject(part)) return writeOut(part as Expression);

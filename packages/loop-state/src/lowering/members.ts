@@ -38,7 +38,7 @@ export function bindingOf({ model, context }: Scope, expression: Expression): Bi
 }
 
 /** `g.base` as `g` and `base`, unless something has the whole name. */
-export function splitColumn(
+function splitColumn(
   scope: Scope,
   reference: Reference,
 ): [row: Reference, column: string] | undefined {

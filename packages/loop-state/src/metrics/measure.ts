@@ -1,3 +1,4 @@
+import type { RunBatch } from "@tickwork/determinism";
 import { ProblemError } from "@tickwork/documents";
 import { unique } from "../collections.ts";
 import { type ExactOptions, exactDistribution } from "../exact/exact.ts";
@@ -6,7 +7,6 @@ import type { Diagnostic } from "../graph/plan.ts";
 import { requireSettable, settingOf, type Values, withValues } from "../graph/values.ts";
 import { misreadingsOf } from "../graph/warnings.ts";
 import { requireCount, requireWithin } from "../limits.ts";
-import type { RangeJob } from "../monte-carlo/runs.ts";
 import { cellOf, Merger, tallyOf } from "../monte-carlo/tally.ts";
 import { readSeed, type Seed } from "../program/luck.ts";
 import { runHere } from "../tasks.ts";
@@ -23,7 +23,6 @@ import {
 } from "./task.ts";
 
 /** Does all the ranges of a batch of one of `TASKS`, and passes their parts on in order. */
-export type RunRanges = (batch: Omit<RangeJob<unknown, never>, "result">) => Promise<void>;
 
 /** A profile, and its share of the players. */
 export interface Share {
@@ -41,7 +40,7 @@ export interface MeasureOptions {
   /** @internal Ids that a search may yet set below 0. */
   readonly signed?: readonly string[];
   /** Default: on the calling thread. */
-  readonly runRanges?: RunRanges;
+  readonly runRanges?: RunBatch;
   /** Hears of the diagnostics that running reveals, perhaps more than once. */
   readonly onDiagnostics?: (diagnostics: readonly Diagnostic[], graph: Graph) => void;
 }

@@ -3,31 +3,6 @@ import type { ProblemError } from "@tickwork/documents";
 import { readSeed, type Seed } from "../program/luck.ts";
 import type { Generator } from "../program/program.ts";
 
-/** Work cut into items, of which any range can be done anywhere by the task of this name. */
-export interface RangeJob<Part, Result> {
-  readonly task: string;
-  /** Plain data: all that the task needs. */
-  readonly job: unknown;
-  readonly count: number;
-  /** The fewest and the most items to ask for in one range. */
-  readonly rangeMin: number;
-  readonly rangeMax: number;
-  /** Takes each range's part. The result does not depend on how the items were cut. */
-  accept(part: Part, from: number, to: number): void;
-  result(): Result;
-}
-
-/** Does all of a job's ranges on the calling thread. */
-export function doHere<Part>(
-  { count, rangeMax, accept }: Omit<RangeJob<Part, never>, "result">,
-  doRange: (from: number, to: number) => Part,
-): void {
-  for (let from = 0; from < count; from += rangeMax) {
-    const to = Math.min(count, from + rangeMax);
-    accept(doRange(from, to), from, to);
-  }
-}
-
 /**
  * Gives the seed of each run, from 0, under a graph's `luck`. Under Loop Studio's, that is
  * its `loop-mc-seed/1`. Under ours, the seeds count up from a 53-bit hash, so no two are the same.

@@ -1,4 +1,4 @@
-import { sha256 } from "@tickwork/determinism";
+import { doHere, type RangeJob, sha256 } from "@tickwork/determinism";
 import { ProblemError } from "@tickwork/documents";
 import { unique } from "../collections.ts";
 import { type Graph, type Named, sortDiagnostics } from "../graph/load.ts";
@@ -10,7 +10,7 @@ import { readMetric } from "../metrics/metric.ts";
 import { readSeed, type Seed } from "../program/luck.ts";
 import type { Generator } from "../program/program.ts";
 import type { Column } from "../sampling/sampler.ts";
-import { doHere, type RangeJob, runSeeds } from "./runs.ts";
+import { runSeeds } from "./runs.ts";
 import {
   type Histogram,
   histogramOf,

@@ -89,7 +89,7 @@ export function statementsOf(block: Block): Statement[] {
   });
 }
 
-export function expressionsIn(block: Block): Expression[] {
+function expressionsIn(block: Block): Expression[] {
   return block.flatMap((each): Expression[] => {
     switch (each.kind) {
       case "change":

@@ -38,7 +38,6 @@ export const afterPull = (expr) => ({
   when: "source-fired",
   expr,
 });
-export const activator = (expr) => ({ kind: "state", mode: "activator", expr });
 
 /** Each step's states and report, from the interpreter. */
 export function history(graph, steps, seed = 1) {

@@ -1,4 +1,4 @@
-import { check, formatProblem, ProblemError, validate } from "@tickwork/documents";
+import { check, formatProblem, ProblemError, readSeed, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { floatFromBits } from "../binary32.ts";
 import { branchOf, type PostureBranch } from "../oracle/explain.ts";
@@ -14,7 +14,7 @@ const RANDOM_PROBES_MAX = 100_000;
 export interface CheckOptions {
   /** Seeded random probes to run after the 420. Default 0. */
   readonly random?: number;
-  readonly seed?: number;
+  readonly seed?: number | string;
   readonly onProgress?: (done: number, count: number) => void;
 }
 
@@ -37,12 +37,11 @@ export type Candidate = (state: PostureState, id: string) => unknown;
 
 const optionsSchema = z.object({
   random: z.int().min(0).max(RANDOM_PROBES_MAX).default(0),
-  seed: z.int().default(1),
 });
 
 export function probesFor(options: CheckOptions): Probe[] {
-  const { random, seed } = validate(optionsSchema, options);
-  return [...standardProbes(), ...randomProbes(random, seed)];
+  const { random } = validate(optionsSchema, options);
+  return [...standardProbes(), ...randomProbes(random, readSeed(options.seed ?? 1))];
 }
 
 /** No mismatch, or the one for this probe. */

@@ -1,22 +1,14 @@
-import { validate } from "@tickwork/documents";
+import { doHere, type RunBatch } from "@tickwork/determinism";
+import { readSeed, validate } from "@tickwork/documents";
 import * as z from "zod";
 import type { Game } from "../content/game.ts";
 import { LIMITS } from "../limits.ts";
-import { seedOf } from "../state/initial.ts";
 import { type Exploration, reportOf } from "./report.ts";
 import type { ShortPath } from "./shorten.ts";
 import { type Part, Tally } from "./tally.ts";
 import { explorationTask } from "./task.ts";
 
 export type { Exploration };
-
-/** Runs the items of `explorationTask(job)`, and hands each range's part to `accept` in order. */
-export type RunBatch = (batch: {
-  readonly task: "story.explore";
-  readonly job: unknown;
-  readonly count: number;
-  accept(part: unknown, from: number, to: number): void;
-}) => Promise<void>;
 
 export interface ExploreOptions {
   /** Default 1,000. */
@@ -25,7 +17,7 @@ export interface ExploreOptions {
   readonly turns?: number;
   /** A whole number, or its digits. Default 1. */
   readonly seed?: number | string;
-  /** Default: all on this thread. */
+  /** Does the items of `explorationTask`. Default: all on this thread. */
   readonly run?: RunBatch;
 }
 
@@ -37,14 +29,13 @@ const settingsSchema = z.object({
   turns: z.int().min(1).max(LIMITS.exploreTurns).default(200),
 });
 
-const runHere: RunBatch = async ({ job, count, accept }) =>
-  accept(explorationTask(job)(0, count), 0, count);
+const runHere: RunBatch = async (batch) => doHere(batch, explorationTask(batch.job));
 
 /** Plays the game many times with no model, and reports what was and was not reached. */
 export async function explore(game: Game, options: ExploreOptions = {}): Promise<Exploration> {
   const settings = {
     ...validate(settingsSchema, options, { code: "bad-option" }),
-    seed: seedOf(options.seed ?? 1),
+    seed: readSeed(options.seed ?? 1),
   };
   const { runs, turns, seed } = settings;
   const { run = runHere } = options;

@@ -1,4 +1,4 @@
-import { ProblemError, quote } from "@tickwork/documents";
+import { readSeed } from "@tickwork/documents";
 import { logOf, mapValues, type Table } from "../collections.ts";
 import type { Character } from "../content/characters.ts";
 import type { GarmentCondition } from "../content/fields.ts";
@@ -19,18 +19,11 @@ export interface StartOptions {
   readonly now?: string;
 }
 
-export function seedOf(given: number | string): number {
-  const seed = typeof given === "string" && /^-?\d+$/.test(given) ? Number(given) : given;
-  if (Number.isSafeInteger(seed)) return (seed as number) + 0;
-  const message = `A seed is a whole number of size below 2^53, not ${quote(given)}.`;
-  throw new ProblemError({ code: "bad-seed", message });
-}
-
 /** The state before turn 1. No hook has run. */
 export function startGame(game: Game, options: StartOptions = {}): State {
   const { start } = game.definition;
   const { now = null } = options;
-  const seed = seedOf(options.seed ?? game.seed ?? 1);
+  const seed = readSeed(options.seed ?? game.seed ?? 1);
   const each = <Entity extends { id: string }, Value>(
     entities: readonly Entity[],
     stateOf: (entity: Entity) => Value,

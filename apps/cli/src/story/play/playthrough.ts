@@ -18,10 +18,10 @@ import {
   startGame,
   transcriptOf,
 } from "@tickwork/turn-pipeline";
-import { readToReplace } from "../../shell/apart.ts";
 import { isProblemError, usageError } from "../../shell/errors.ts";
 import { readDocumentFile, saveText } from "../../shell/files.ts";
 import { note } from "../../shell/output.ts";
+import { readToReplace } from "../../shell/overwrite-guard.ts";
 import { writeWhole } from "../../shell/write.ts";
 
 export interface KeepingOptions extends RestoreOptions {

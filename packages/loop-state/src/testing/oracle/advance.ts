@@ -4,7 +4,7 @@ import type { Graph } from "../../graph/load.ts";
 import type { Actor, Plan, Trigger } from "../../graph/plan.ts";
 import { type Pass, type PassInput, runPass, type Shipment } from "./pass.ts";
 
-export const ROUNDS_MAX = 100_000;
+const ROUNDS_MAX = 100_000;
 
 export interface Pulse {
   readonly trigger: Trigger;
@@ -44,7 +44,7 @@ export function advance(graph: Graph, before: Frame, luck, watch?: (pass: Pass) 
 const NONE: ReadonlySet<unknown> = new Set();
 
 /** The main pass of the next step, for round 0, or a round of the frame's own step. */
-export function takePass(
+function takePass(
   graph: Graph,
   frame: Frame,
   round: number,
@@ -108,7 +108,7 @@ function ship(underWay: Shipment[], { fired, ledger, input }: Pass): Shipment[] 
 }
 
 /** Ends a step: each trigger whose source fired in it queues a pulse. */
-export function queuePulses(plan: Plan, frame: Frame): Frame {
+function queuePulses(plan: Plan, frame: Frame): Frame {
   const fired = new Set<unknown>(frame.fired);
   const queued = plan.stateEdges.flatMap((edge) =>
     edge.mode === "trigger" && fired.has(edge.from)

@@ -29,7 +29,7 @@ const NOT_FINITE: Fault = {
 };
 
 /** The expression's value, or the first fault met from left to right. */
-export function evaluate(expression: Expression, scope: Scope): Value {
+function evaluate(expression: Expression, scope: Scope): Value {
   if (expression.type === "number") return expression.value;
   if (expression.type === "reference") return scope.read(expression.id);
   const { name, operands } = expression;

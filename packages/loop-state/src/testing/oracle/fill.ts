@@ -7,7 +7,7 @@ import { loadOn, NUMBERS, scale, spread, sumAt } from "./lane.ts";
 import { type Flows, type Ledger, nothingIfTiny } from "./ledger.ts";
 
 /** A limit that cut a lane down. */
-export interface Squeeze {
+export interface Bottleneck {
   readonly lane: Lane;
   readonly limit: Limit;
   readonly load: number;
@@ -17,7 +17,7 @@ export interface Squeeze {
 export interface Filling {
   /** What each link carries. */
   readonly amounts: readonly number[];
-  readonly squeezes: readonly Squeeze[];
+  readonly bottlenecks: readonly Bottleneck[];
   /** The `pullAll` members that could not have all they ask. */
   readonly short: readonly Member[];
 }
@@ -28,7 +28,7 @@ export function fillGroup(group: Group, ledger: Ledger, flows: Flows): Filling {
   for (let lanes = group.lanes; ; ) {
     const amounts = filler.fillAll(lanes);
     const member = group.members.find((each) => filler.isShort(each, lanes, amounts));
-    if (!member) return { amounts, squeezes: filler.squeezes, short };
+    if (!member) return { amounts, bottlenecks: filler.bottlenecks, short };
     short.push(member);
     const upstream = reachable([member], ({ supplies }) =>
       supplies.map(({ supplier }) => supplier),
@@ -39,7 +39,7 @@ export function fillGroup(group: Group, ledger: Ledger, flows: Flows): Filling {
 }
 
 class Filler {
-  readonly squeezes: Squeeze[] = [];
+  readonly bottlenecks: Bottleneck[] = [];
   private readonly group: Group;
   private readonly flows: number[];
   private readonly slacks: number[];
@@ -111,7 +111,7 @@ class Filler {
       endAt,
     });
 
-    let tightest: Squeeze | undefined;
+    let tightest: Bottleneck | undefined;
     for (const [i, limit] of group.limits.entries()) {
       const load = loadOn(NUMBERS, amounts, limit);
       const slack = nothingIfTiny(slacks[i]);
@@ -122,7 +122,7 @@ class Filler {
     if (tightest) {
       const { slack, load } = tightest;
       amounts = amounts.map((amount) => (amount === 0 ? 0 : scale(amount, slack, load)));
-      if (!endAt) this.squeezes.push(tightest);
+      if (!endAt) this.bottlenecks.push(tightest);
     }
     return this.unlessEmpty(amounts);
   }

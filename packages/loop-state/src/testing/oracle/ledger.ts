@@ -7,7 +7,7 @@ export function nothingIfTiny(amount: number): number {
   return amount < EPSILON ? 0 : amount;
 }
 
-/** The books of one pass. Each list is by the index of its Pool, edge or actor. */
+/** What has moved in one pass. Each list is by the index of its Pool, edge or actor. */
 export class Ledger {
   /** Each Pool's running value. */
   readonly level: number[];

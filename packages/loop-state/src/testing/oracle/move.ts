@@ -5,7 +5,7 @@ import type { Group } from "./group.ts";
 import type { Flows, Ledger } from "./ledger.ts";
 
 /** The edges of a Source, Drain or End, and the Pool at the far end of each. */
-export function poolEdgesOf(actor: Actor): { edge: Edge; pool: Pool }[] {
+function poolEdgesOf(actor: Actor): { edge: Edge; pool: Pool }[] {
   if (actor.kind !== "source") return actor.takes.map((edge) => ({ edge, pool: edge.from }));
   return actor.jammed ? [] : actor.outputs.map((edge) => ({ edge, pool: edge.to as Pool }));
 }

@@ -108,7 +108,7 @@ export function runPass(plan: Plan, stage: Stage, input: PassInput): Pass {
 }
 
 /** Whether the actor's activation calls for it in this pass of its stage. */
-export function isDue(actor: Actor, { step, triggered }: PassInput): boolean {
+function isDue(actor: Actor, { step, triggered }: PassInput): boolean {
   return awaitsTrigger(actor) ? triggered.has(actor) : actor.activation !== "onStart" || step === 1;
 }
 

@@ -19,7 +19,7 @@ function identityOf(file: string): string | undefined {
   return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
-function requireApart(output: string | undefined, other: string | undefined): void {
+function refuseOverwrite(output: string | undefined, other: string | undefined): void {
   if (output === undefined || other === undefined) return;
   const message = `Writing ${output} would replace ${other}. Name another file.`;
   throw new ProblemError({ code: "usage", message });
@@ -28,20 +28,20 @@ function requireApart(output: string | undefined, other: string | undefined): vo
 export function noteInput(file: string): void {
   const identity = identityOf(file);
   if (identity === undefined) return;
-  requireApart(outputs.get(identity), file);
+  refuseOverwrite(outputs.get(identity), file);
   inputs.set(identity, file);
 }
 
 /** Refuses a file that the command has read, by whatever path or link it is named. */
 export function requireUnread(file: string): void {
-  requireApart(file, inputs.get(identityOf(file) ?? ""));
+  refuseOverwrite(file, inputs.get(identityOf(file) ?? ""));
 }
 
 /** Claims a file for one result before the work starts. */
 function noteOutput(file: string): void {
   const identity = identityOf(file);
   if (identity === undefined) return;
-  requireApart(file, inputs.get(identity) ?? outputs.get(identity));
+  refuseOverwrite(file, inputs.get(identity) ?? outputs.get(identity));
   outputs.set(identity, file);
 }
 
