@@ -1,7 +1,8 @@
 export const FNV32_BASIS: number = 0x811c9dc5 | 0;
 export const FNV32_PRIME: number = 0x01000193;
 
-const encoder = new TextEncoder();
+// Made on first use, so that the package loads in a bare JavaScript context, which has none.
+let encoder: InstanceType<typeof TextEncoder> | undefined;
 // Reused, because allocating bytes costs more than hashing a short text.
 const scratch = new Uint8Array(3 * 4096);
 
@@ -9,10 +10,15 @@ function roomFor(text: string): Uint8Array {
   return 3 * text.length <= scratch.length ? scratch : new Uint8Array(3 * text.length);
 }
 
+function encodeInto(text: string, bytes: Uint8Array): number {
+  encoder ??= new TextEncoder();
+  return encoder.encodeInto(text, bytes).written;
+}
+
 /** FNV-1a 32 of the text's UTF-8 bytes, unsigned. `state` continues an earlier hash. */
 export function fnv32(text: string, state: number = FNV32_BASIS): number {
   const bytes = roomFor(text);
-  return fnv32Bytes(bytes, encoder.encodeInto(text, bytes).written, state) >>> 0;
+  return fnv32Bytes(bytes, encodeInto(text, bytes), state) >>> 0;
 }
 
 export function fnv32Bytes(bytes: Uint8Array, length: number, state: number): number {
@@ -24,7 +30,7 @@ export function fnv32Bytes(bytes: Uint8Array, length: number, state: number): nu
 /** FNV-1a 64 of the text's UTF-8 bytes, as its high and low words. */
 export function fnv64Words(text: string): [high: number, low: number] {
   const bytes = roomFor(text);
-  const { written } = encoder.encodeInto(text, bytes);
+  const written = encodeInto(text, bytes);
   let high = 0xcbf29ce4 | 0;
   let low = 0x84222325 | 0;
   for (let i = 0; i < written; i++) {

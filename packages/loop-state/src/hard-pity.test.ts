@@ -74,7 +74,7 @@ describe("a hard pity", () => {
     expect(JSON.stringify(history(loadGraph(file), 100, 1))).toBe(
       JSON.stringify(pulls.slice(0, 100)),
     );
-    expect(initialState(graph)).toEqual(pulls[0].before);
+    expect(initialState(graph, { seed: 1 })).toEqual(pulls[0].before);
     expect(initialState(graph)).toMatchObject({
       step: 0,
       values: { tickets: 100, pity: 0, ssr_count: 0 },

@@ -21,6 +21,7 @@ export type { Settings } from "./graph/settings.ts";
 export { findSettable, settingOf, type Values, withValues } from "./graph/values.ts";
 export { diagnosticProblems, warningsOf } from "./graph/warnings.ts";
 export { LIMITS } from "./limits.ts";
+export { act, listActions, restore } from "./live/play.ts";
 export type { Effect, FlowEvent, StateEvent, StepReport } from "./live/report.ts";
 export type { RuleEvent } from "./live/rule-events.ts";
 export { type Run, type RunOptions, run } from "./live/run.ts";
@@ -28,7 +29,6 @@ export {
   initialState,
   type RegisterReading,
   readRegisters,
-  type State,
   type StepOptions,
   step,
 } from "./live/state.ts";
@@ -91,6 +91,9 @@ export {
   type SensitivityOptions,
   sensitivity,
 } from "./questions/sensitivity.ts";
+export type { Acted, Action, Refusal } from "./runtime/actions.ts";
+export type { Restored, SaveChange } from "./runtime/restore.ts";
+export type { Kept, State } from "./runtime/state.ts";
 export type { Trial } from "./solve/crossing.ts";
 export { rewriteValues } from "./solve/rewrite.ts";
 export { rewriteCell, sheetBehind } from "./solve/rewrite-sheet.ts";

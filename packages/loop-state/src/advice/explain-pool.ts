@@ -1,6 +1,6 @@
 import { compareText } from "../collections.ts";
+import { poolPlaces } from "../live/layout.ts";
 import type { Machine } from "../live/machine.ts";
-import { poolPlaces } from "../live/state.ts";
 import type { Cause } from "../lowering/events.ts";
 
 export interface Entry {

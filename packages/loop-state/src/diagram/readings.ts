@@ -40,6 +40,7 @@ const COUNT_MAX = 2 ** 52 - 1;
 export class Readings {
   private readonly model: Lowering;
   private readonly round: Expr;
+  private readonly action: Stage["action"];
   private readonly scope: Scope;
   private readonly activity = new Map<Actor, Expr>();
   private readonly flows = new Map<Edge, Expr>();
@@ -50,6 +51,7 @@ export class Readings {
     const { b, plan } = model;
     this.model = model;
     this.round = round;
+    this.action = stage.action;
     const actors = [...stage.sources, ...stage.routers];
     const edges = new Set(actors.flatMap(({ takes, outputs }) => [...takes, ...outputs]));
     const formulas = [...edges].flatMap(({ flow }) =>
@@ -164,7 +166,9 @@ export class Readings {
 
   private source(elementId: string, purpose: string, count?: Expr): Source {
     const { b, plan, step } = this.model;
-    const { round } = this;
+    const { round, action } = this;
+    if (action && count === undefined)
+      return this.source(elementId, `${purpose}@${action.id}`, action.count);
     const clock = count !== undefined ? "count" : round === 0 ? "step" : "round";
     const site = b.site({ elementId, purpose, clock, generator: plan.generator });
     const counted =

@@ -36,7 +36,7 @@ export function lowerDiagram(model: Lowering): void {
 }
 
 /** Gives whether each of the stage's actors fired. */
-function lowerPass(model: Lowering, stage: Stage, round: Expr): Map<Actor, Expr> {
+export function lowerPass(model: Lowering, stage: Stage, round: Expr): Map<Actor, Expr> {
   const { b, plan } = model;
   const actors = [...stage.sources, ...stage.routers];
   b.note({ kind: "pass" }, [round]);
@@ -75,8 +75,9 @@ function lowerPass(model: Lowering, stage: Stage, round: Expr): Map<Actor, Expr>
     model.countFiring(actor.id, test);
     if (actor.kind === "end") b.set(model.ended, or(model.ended, test));
   }
+  const firedById = new Map([...fired].map(([{ id }, test]) => [id, test]));
   for (const edge of plan.stateEdges) {
-    const test = fired.get(edge.from as Actor);
+    const test = firedById.get(edge.from.id);
     if (edge.mode === "trigger" && test !== undefined)
       b.set(model.queue(edge).send, or(model.queue(edge).send, test));
   }

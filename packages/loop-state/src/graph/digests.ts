@@ -91,7 +91,7 @@ function additions({ plan, file }: Graph): Json {
   const unlessEmpty = (list: unknown[]): unknown => (list.length > 0 ? list : undefined);
   const fields = [...file.nodes, ...file.edges].toSorted(byId).flatMap(({ id, fields }) =>
     Object.entries(fields.kind === "state" ? {} : defined(fields))
-      .filter(([name]) => !DESCRIBED.includes(name))
+      .filter(([name]) => !DESCRIBED.includes(name) && name !== "was")
       .map((entry) => [id, ...entry]),
   );
   const draws =

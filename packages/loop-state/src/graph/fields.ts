@@ -63,6 +63,11 @@ export const NODE_FIELDS = {
     initial: { ...start, usual: 0 },
     capacity: start,
     for: each,
+    was: {
+      schema: z
+        .union([z.string(), z.array(z.string())])
+        .describe("Its earlier id or ids, so that old saves keep their balance."),
+    },
     hidden: {
       schema: z.boolean().describe("Leaves it out of results, unless it is tracked by name."),
     },

@@ -5,6 +5,7 @@ import { analyse } from "./analyse.ts";
 import { type Checked, checkPlan } from "./check.ts";
 import { type GraphDocument, type GraphFile, readGraphFile } from "./file.ts";
 import type { Diagnostic, Plan } from "./plan.ts";
+import { renameProblems } from "./renames.ts";
 import { type Settings, settingsOf } from "./settings.ts";
 import { shapeFaults } from "./shapes.ts";
 
@@ -76,6 +77,7 @@ export function inspect(
   const problems = [
     ...file.problems,
     ...linking,
+    ...renameProblems(file),
     ...shapes.map(({ code, id, message }) => ({ code, message, path: paths.get(id) })),
     ...checked.errors,
   ];

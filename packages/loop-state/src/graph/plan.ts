@@ -2,7 +2,7 @@
 // that a step needs. The step program is lowered from it.
 import type { Path } from "@tickwork/documents";
 import type { Comparison, Each, Expression, Written } from "../expression/syntax.ts";
-import type { Generator } from "../program/program.ts";
+import type { Expr, Generator } from "../program/program.ts";
 import type { Script } from "../rules/script.ts";
 
 /** Amounts this small count as nothing. */
@@ -150,6 +150,8 @@ export interface Stage {
   /** Both in the order in which they apply. */
   readonly phase0Labels: readonly Label[];
   readonly afterPullLabels: readonly Label[];
+  /** For a player's action: its node, and the count of such actions, which keys the luck. */
+  readonly action?: { readonly id: string; readonly count: Expr };
 }
 
 export interface Diagnostic {

@@ -1,5 +1,5 @@
 // Puts a program's faults into words.
-import { ProblemError } from "@tickwork/documents";
+import { ProblemError } from "@tickwork/documents/problems";
 import type { Graph } from "../graph/load.ts";
 import type { Event } from "../lowering/events.ts";
 import type { Stop } from "../program/interpreter.ts";
@@ -24,9 +24,10 @@ export function wordsOf({ fault, values }: Met): string {
 export class Causes {
   private readonly causes = new Map<string, Met>();
 
-  hear(event: Event, [member, ...values]: readonly number[]): void {
-    if (event.kind === "no-value")
-      this.causes.set(`${member} ${event.register}`, { fault: event.fault, values });
+  hear(event: { kind: string }, args: readonly number[]): void {
+    if (event.kind !== "no-value") return;
+    const { register, fault } = event as Event & { kind: "no-value" };
+    this.causes.set(`${args[0]} ${register}`, { fault, values: args.slice(1) });
   }
 
   of(register: string, member: number): Met | undefined {
@@ -35,7 +36,7 @@ export class Causes {
 
   /** The error for a run that stopped. For a Register without a value, it names the part that failed. */
   error(
-    graph: Graph,
+    graph: Pick<Graph, "locate">,
     faults: readonly Fault[],
     stop: Stop,
     step: number | undefined,

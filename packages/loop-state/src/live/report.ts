@@ -14,7 +14,9 @@ import {
 } from "../graph/plan.ts";
 import { keyOf } from "../graph/warnings.ts";
 import type { Event } from "../lowering/events.ts";
-import type { Machine, Pending } from "./machine.ts";
+import type { Queue } from "../lowering/lowering.ts";
+import type { Pending } from "../runtime/runner.ts";
+import type { Machine } from "./machine.ts";
 import { type RuleEvent, ruleEventOf } from "./rule-events.ts";
 
 export interface FlowEvent {
@@ -60,9 +62,9 @@ export interface StepReport {
 export function reportStep(machine: Machine): StepReport {
   const reporter = new Reporter();
   machine.listener = (event, values) => reporter.hear(event, values);
-  const { arrived, diagnostics } = machine.advance();
+  const arrived = machine.advance();
   reporter.closePass();
-  const { graph } = machine;
+  const { graph, diagnostics } = machine;
   const { amounts, rules, activated } = reporter;
   const ends = [...amounts.keys()].flatMap(({ from, to }) => [from, to]).filter(isActor);
   const idsOf = (actors: Iterable<Actor>): string[] =>
@@ -137,7 +139,7 @@ class Reporter {
     this.pass = { active: [], moved: new Map(), cyclic: new Set() };
   }
 
-  effectOf(edge: StateEdge, arrived: readonly Pending[]): Effect | undefined {
+  effectOf(edge: StateEdge, arrived: readonly Pending<Queue>[]): Effect | undefined {
     if (edge.mode === "activator")
       return { kind: "activator", satisfied: this.satisfied.get(edge) ?? false };
     if (edge.mode === "label") {

@@ -42,7 +42,7 @@ export function ruleEventOf(event: Event, values: readonly number[]): RuleEvent[
     case "nothing-to-choose":
     case "not-due":
     case "ended":
-      return [{ ...event, text: PLAIN[event.kind] }];
+      return [{ kind: event.kind, rule: event.rule, text: PLAIN[event.kind] }];
     case "cannot-pay": {
       const [pool, missing] = [event.members[first], third - second];
       const text = `was short of ${show(missing)} ${pool}: it needs ${show(third)}, and has ${show(second)}`;

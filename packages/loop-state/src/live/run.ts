@@ -4,9 +4,9 @@ import { keyOf } from "../graph/warnings.ts";
 import { requireCount, requireWithin } from "../limits.ts";
 import type { Seed } from "../program/luck.ts";
 import type { Operation } from "../program/program.ts";
+import { poolPlaces } from "./layout.ts";
 import { Machine } from "./machine.ts";
 import { reportStep, type StepReport } from "./report.ts";
-import { poolPlaces } from "./state.ts";
 
 export interface RunOptions {
   /** Default 1. */
@@ -55,9 +55,10 @@ export function run(graph: Graph, { seed, steps, reports: keepsReports }: RunOpt
     if (step > 0 && !machine.hasEnded) {
       const report = keepsReports ? reportStep(machine) : undefined;
       if (report) reports.push(report);
+      else machine.advance();
       ruleEvents += report?.rules?.length ?? 0;
       requireWithin("runValues", 10 * ruleEvents, "values", "Take fewer steps.");
-      for (const found of (report ?? machine.advance()).diagnostics)
+      for (const found of (report ?? machine).diagnostics)
         if (!known.has(keyOf(found)) && known.add(keyOf(found)))
           diagnostics.push({ ...found, step });
     }

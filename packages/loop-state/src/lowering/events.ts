@@ -15,6 +15,8 @@ export interface Cause {
 /** Spells a value that is a row or text. Absent for a number. */
 export type Names = readonly (string | number)[] | undefined;
 
+export type RefusalCode = "cannot-pay" | "not-allowed" | "blocked" | "ended";
+
 export type Event =
   /** The round, or 0 for the main pass. */
   | { readonly kind: "pass" }
@@ -45,7 +47,16 @@ export type Event =
       readonly names?: Names;
       readonly hasElement: boolean;
     }
-  | { readonly kind: "nothing-to-choose" | "not-due" | "ended"; readonly rule: string }
+  | { readonly kind: "nothing-to-choose" | "not-due" | "ended" | "turn"; readonly rule: string }
+  /** Only of an action: the member, and what the action costs of it. */
+  | { readonly kind: "price"; readonly rule: string; readonly members: readonly string[] }
+  /** Only of an action, which may also be a node's. */
+  | {
+      readonly kind: "refused";
+      readonly rule: string;
+      readonly code: RefusalCode;
+      readonly message: string;
+    }
   /** The member, what it has, and what the rule asks of it. */
   | { readonly kind: "cannot-pay"; readonly rule: string; readonly members: readonly string[] }
   /** The value. */

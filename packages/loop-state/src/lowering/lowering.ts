@@ -114,9 +114,9 @@ export class Lowering {
   /** A graph file only warns of those in its diagram. */
   readonly problems: { problem: Problem; isInDiagram: boolean }[] = [];
   /** Arrays in which the exact solver remembers a `drawBy` Gate's last roll. */
-  private readonly memories = new Map<Actor, number>();
+  private readonly memories = new Map<string, number>();
   readonly graph: Lowerable;
-  private readonly queuesByEdge: Map<Edge | Trigger, Queue>;
+  private readonly queuesByEdge: Map<string, Queue>;
   private readonly settingValues: number[] = [];
   private readonly settingsArray: number;
   /** Part of the setup, which later lowering may still add to. */
@@ -156,8 +156,8 @@ export class Lowering {
       send: b.slot(),
       due: b.slot(),
     }));
-    this.queuesByEdge = new Map(this.queues.map((queue) => [queue.edge, queue]));
-    for (const gate of plan.actors) if (gate.drawBy) this.memories.set(gate, b.array(3));
+    this.queuesByEdge = new Map(this.queues.map((queue) => [queue.edge.id, queue]));
+    for (const gate of plan.actors) if (gate.drawBy) this.memories.set(gate.id, b.array(3));
     this.sites = new Sites(b, plan.script);
     this.keepTotals();
     this.rules = new Rules(this);
@@ -270,11 +270,11 @@ export class Lowering {
   }
 
   queue(edge: Edge | Trigger): Queue {
-    return this.queuesByEdge.get(edge) as Queue;
+    return this.queuesByEdge.get(edge.id) as Queue;
   }
 
   memoryOf(gate: Actor): number {
-    return this.memories.get(gate) as number;
+    return this.memories.get(gate.id) as number;
   }
 
   parameter({ id, index }: Parameter): Expr {
@@ -309,14 +309,14 @@ export class Lowering {
     if (count) this.b.set(count, add(count, fired));
   }
 
-  /** Draws the traits. A saved run has them already. */
-  lowerTraits(): void {
+  /** Draws the traits. `choose` may put a saved value in the place of a draw. */
+  lowerTraits(choose = (_id: string, drawn: Expr): Expr => drawn): void {
     const { b } = this;
     for (const counter of this.sites.traitCounts.values()) b.set(counter, 0);
     for (const [id, term] of this.plan.script.traits) {
       const drawn = new Scope(this, "trait").formula(term);
       const value = { ...drawn, expr: b.slot() };
-      b.set(value.expr, drawn.expr);
+      b.set(value.expr, choose(id, drawn.expr));
       this.traits.set(id, value);
       this.names.set(id, { kind: "value", value, needs: "traits" });
     }

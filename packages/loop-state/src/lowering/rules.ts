@@ -76,6 +76,7 @@ export class Rules {
     this.startCounting();
     for (const rule of this.rules.values()) {
       if (awaitsTrigger(rule)) continue;
+      b.note({ kind: "turn", rule: rule.id });
       b.when(mayHaveEnded ? not(ended) : 1, () => this.turn(rule));
       mayHaveEnded ||= this.ending.has(rule);
     }
@@ -176,8 +177,11 @@ export class Rules {
     );
   }
 
-  /** Gives whether the rule fired. A rule that has `choose` picks its own element, unless it is given one. */
-  attempt(rule: Rule, element?: Value): Expr {
+  /**
+   * Gives whether the rule fired. A rule that has `choose` picks its own element, unless it is given
+   * one. A preview only notes the price.
+   */
+  attempt(rule: Rule, element?: Value, isPreview = false): Expr {
     const { b, texts } = this.model;
     const { id, each, test, choice } = rule;
     const outer = new Scope(this.model, "rule");
@@ -190,7 +194,11 @@ export class Rules {
     const fired = b.variable(0);
     const fire = (value?: Value): void => {
       const scope = enter(value);
-      this.ifAffordable(rule, scope, (pay) => {
+      const pay = this.transfers(scope, rule.pay);
+      for (const { store, member, amount } of isPreview ? pay : [])
+        b.note({ kind: "price", rule: id, members: store.members }, [member, amount]);
+      this.ifAffordable(rule, pay, () => {
+        if (isPreview) return;
         const gain = this.transfers(scope, rule.gain);
         tell("fired", value);
         for (const { store, member, amount } of pay)
@@ -268,9 +276,8 @@ export class Rules {
     return store && member !== undefined ? { store, member } : undefined;
   }
 
-  private ifAffordable(rule: Rule, scope: Scope, write: (pay: readonly Transfer[]) => void): void {
+  private ifAffordable(rule: Rule, pay: readonly Transfer[], write: () => void): void {
     const { b } = this.model;
-    const pay = this.transfers(scope, rule.pay);
     const canPay = pay.map(({ store, member }) => {
       // Entries that name one member add up.
       const asked = b.sum(
@@ -290,7 +297,7 @@ export class Rules {
       );
       return not(isShort);
     });
-    b.when(and(...canPay), () => write(pay));
+    b.when(and(...canPay), write);
   }
 
   private mayEnd(block: Block): boolean {

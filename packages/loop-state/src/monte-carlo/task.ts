@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Graph, loadGraph } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
 import { requireCount, requireWithin } from "../limits.ts";
-import { poolPlaces } from "../live/state.ts";
+import { poolPlaces } from "../live/layout.ts";
 import type { Lowering } from "../lowering/lowering.ts";
 import { readRegister } from "../lowering/members.ts";
 import { Scope } from "../lowering/scope.ts";

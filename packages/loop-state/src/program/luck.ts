@@ -1,5 +1,14 @@
-import { counterDraw, keyedDraw, plainDecimal, runKey, siteKey } from "@tickwork/determinism";
-import { ProblemError, quote } from "@tickwork/documents";
+import {
+  counterDraw,
+  type DrawKey,
+  FNV32_BASIS,
+  FNV32_PRIME,
+  plainDecimal,
+  runKey,
+  scramble,
+  siteKey,
+} from "@tickwork/determinism";
+import { ProblemError, quote } from "@tickwork/documents/problems";
 import type { Site } from "./program.ts";
 
 /** One number that a run asks of its luck. */
@@ -47,16 +56,42 @@ export function scriptedRandom(sites: readonly Site[], luck: Luck): Random {
   return (site, count, round, index) => luck(drawOf(sites[site], count, round, index));
 }
 
+/** A site with its name already hashed or encoded, so that a game needs no text encoder. */
+export interface KeyedSite extends Site {
+  readonly key: DrawKey;
+  /** For Loop Studio's generator: the UTF-8 bytes between the step and the index, as characters. */
+  readonly bytes?: string;
+}
+
+export function keySites(sites: readonly Site[]): KeyedSite[] {
+  return sites.map((site) => {
+    const key = siteKey(siteName(site));
+    if (site.generator === "tickwork") return { ...site, key };
+    const bytes = new TextEncoder().encode(`|${site.elementId}|${site.purpose}|`);
+    return { ...site, key, bytes: Array.from(bytes, (byte) => String.fromCharCode(byte)).join("") };
+  });
+}
+
+/** FNV-1a 32, with each character as one byte. */
+export function hashOfCharacters(text: string): number {
+  let hash = FNV32_BASIS;
+  for (let at = 0; at < text.length; at++)
+    hash = Math.imul(hash ^ text.charCodeAt(at), FNV32_PRIME);
+  return hash;
+}
+
+export function keyedRandom(sites: readonly KeyedSite[], seed: number): Random {
+  const run = runKey(seed);
+  return (site, count, round, index) => {
+    const { key, bytes } = sites[site];
+    if (bytes === undefined) return counterDraw(run, key, count, round * INDEXES_IN_ROUND + index);
+    const { step } = drawOf(sites[site], count, round, index);
+    return scramble(hashOfCharacters(`${seed >>> 0}|${step}${bytes}${index}`)) / 2 ** 32;
+  };
+}
+
 /** Gives the luck of each seed. */
 export function seededRandom(sites: readonly Site[]): (seed: number) => Random {
-  const keys = sites.map((site) => siteKey(siteName(site)));
-  return (seed) => {
-    const run = runKey(seed);
-    return (site, count, round, index) => {
-      if (sites[site].generator === "tickwork")
-        return counterDraw(run, keys[site], count, round * INDEXES_IN_ROUND + index);
-      const { step, elementId, purpose } = drawOf(sites[site], count, round, index);
-      return keyedDraw(`${seed >>> 0}|${step}|${elementId}|${purpose}|${index}`) / 2 ** 32;
-    };
-  };
+  const keyed = keySites(sites);
+  return (seed) => keyedRandom(keyed, seed);
 }
