@@ -56,7 +56,9 @@ describe("rules", () => {
 
   test("the list has each cost, and hides what luck will decide", () => {
     const list = listActions(graph, start);
-    expect(list.map(({ name, ok, cost, dependsOnLuck }) => [name, ok, cost, dependsOnLuck])).toEqual([
+    expect(
+      list.map(({ name, ok, cost, dependsOnLuck }) => [name, ok, cost, dependsOnLuck]),
+    ).toEqual([
       ["buy[sword]", false, { gold: 200 }, false],
       ["buy[bread]", true, { gold: 5 }, false],
       ["enter", false, {}, false],
