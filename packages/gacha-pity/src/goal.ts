@@ -1,10 +1,13 @@
 import { didYouMean, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type Banner, copiesOf, type Item } from "./banner/banner.ts";
+import { type Granted, giftsDue } from "./gifts.ts";
 import { LIMITS } from "./limits.ts";
+import { roundMoney } from "./money.ts";
 import { boughtSingly } from "./pull.ts";
-import { type Counters, giftsBy, stepAfter } from "./rules.ts";
-import { reachableStart, type StartingState } from "./state.ts";
+import { type Counters, stepAfter } from "./rules.ts";
+import type { StartingState } from "./state/schema.ts";
+import { reachableStart } from "./state/start.ts";
 
 export interface GoalOptions {
   /** Where the player starts. Default: empty counters. */
@@ -36,11 +39,12 @@ export class Goal {
   readonly banner: Banner;
   readonly start: Counters;
   readonly wanted: ReadonlySet<Item>;
+  private readonly granted: Granted;
   private readonly wantsGifts: boolean;
 
   constructor(banner: Banner, { state, items, singles }: GoalOptions = {}) {
     this.banner = singles ? boughtSingly(banner) : banner;
-    this.start = reachableStart(this.banner, state);
+    ({ at: this.start, granted: this.granted } = reachableStart(this.banner, state));
     const copies = copiesOf(banner);
     this.wanted = new Set(items?.length ? items.flatMap((id) => named(banner, id)) : copies);
     this.wantsGifts = this.wanted.has(copies[0]);
@@ -48,10 +52,8 @@ export class Goal {
 
   /** The wanted items that are given within so many pulls from the start. */
   giftsAt(pulls: number): number {
-    const { banner, start } = this;
-    return this.wantsGifts
-      ? giftsBy(banner, start.pulls + pulls) - giftsBy(banner, start.pulls)
-      : 0;
+    const { banner, start, granted } = this;
+    return this.wantsGifts && pulls > 0 ? giftsDue(banner, granted, start.pulls + pulls) : 0;
   }
 
   /** Nothing spent, and then the totals after each purchase, without end. */
@@ -78,11 +80,6 @@ export class Goal {
     }
     return last;
   }
-}
-
-/** Keeps ten prices of 0.99 from costing a hair over 9.90. */
-export function roundMoney(amount: number): number {
-  return Math.round(amount * 1e6) / 1e6;
 }
 
 function named({ items, tiers }: Banner, id: string): readonly Item[] {

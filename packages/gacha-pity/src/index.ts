@@ -26,13 +26,14 @@ export {
 export { longRunRates, type Rates } from "./exact/rates.ts";
 export type { Budget, GoalOptions } from "./goal.ts";
 export { LIMITS } from "./limits.ts";
+export { type Randomness, secure, seeded } from "./luck.ts";
 export {
   compareDisclosure,
   disclosureMarkdown,
   disclosureSheet,
   type Staleness,
 } from "./publish.ts";
-export { type Drop, pull, pullBatch, type Randomness, secure, seeded } from "./pull.ts";
+export { type Drop, listPulls, type PullList, pull, pullBatch } from "./pull.ts";
 export {
   type Sample,
   type Simulation,
@@ -41,11 +42,7 @@ export {
   simulationJob,
   simulationTask,
 } from "./simulate.ts";
-export {
-  type Carried,
-  carryOver,
-  initialState,
-  type PityState,
-  type StartingState,
-  startingState,
-} from "./state.ts";
+export type { Change } from "./state/fit.ts";
+export type { PityState, StartingState } from "./state/schema.ts";
+export { type Carried, countsOf, startingState } from "./state/start.ts";
+export { carryOver, initialState, restore } from "./state/state.ts";

@@ -100,7 +100,8 @@ test("the stored sample of the state opens", () => {
 test("a bad state or roll is refused", () => {
   const state = initialState(character);
   const codeOf = (...args) => problemsOf(() => pull(...args))[0]?.code;
-  expect(codeOf(character, { ...state, version: 2 }, UNLUCKY)).toBe("bad-state");
+  expect(codeOf(character, { ...state, version: 3 }, UNLUCKY)).toBe("bad-state");
+  expect(codeOf(character, undefined, UNLUCKY)).toBe("bad-state");
   expect(codeOf(character, { ...state, tiers: [{ id: "six" }] }, UNLUCKY)).toBe("bad-state");
   for (const roll of [1, -0.1, Number.NaN])
     expect(codeOf(character, state, () => roll)).toBe("bad-roll");

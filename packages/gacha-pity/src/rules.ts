@@ -193,11 +193,3 @@ export function advance(banner: Banner, at: Counters, item: Item): void {
 export function stepAfter({ steps, repeatFrom }: Banner, step: number): number {
   return step + 1 < steps.length ? step + 1 : repeatFrom;
 }
-
-/** The copies given, and not drawn, in a player's first so many pulls. */
-export function giftsBy({ gifts }: Banner, pulls: number): number {
-  let given = 0;
-  for (const { first, every, limit } of gifts)
-    if (pulls >= first) given += Math.min(limit, 1 + Math.floor((pulls - first) / every));
-  return given;
-}

@@ -5,13 +5,14 @@ import { loadBanner } from "./banner/load.ts";
 import type { Distribution } from "./distribution.ts";
 import { type Budget, budgetSchema, copiesSchema, Goal, type GoalOptions } from "./goal.ts";
 import { LIMITS } from "./limits.ts";
+import { seedSchema } from "./luck.ts";
 import { draw } from "./pull.ts";
 import { copyOf } from "./rules.ts";
-import type { StartingState } from "./state.ts";
+import type { StartingState } from "./state/schema.ts";
 
 export interface SimulationOptions extends GoalOptions {
   readonly runs: number;
-  readonly seed?: number;
+  readonly seed?: number | string;
   /** Each player pulls until they have this many; or, with a budget, until that is spent. */
   readonly copies?: number;
   readonly budget?: Budget;
@@ -25,7 +26,7 @@ export interface Sample extends Distribution {
 
 export interface Simulation {
   readonly runs: number;
-  readonly seed: number;
+  readonly seed: number | string;
   readonly pulls: Sample;
   readonly cost: Sample;
   readonly copies: Sample;
@@ -34,7 +35,7 @@ export interface Simulation {
 const jobSchema = z.object({
   banner: z.unknown(),
   runs: z.int().min(1).max(LIMITS.runs),
-  seed: z.int().min(0).default(1),
+  seed: seedSchema.default(1),
   copies: copiesSchema.default(1),
   budget: budgetSchema.optional(),
   state: z.custom<StartingState>().optional(),

@@ -1,6 +1,8 @@
 import { type Banner, copiesOf } from "../banner/banner.ts";
 import type { Counters } from "../rules.ts";
-import { type Carried, type PityState, stateOf } from "../state.ts";
+import type { PityState } from "../state/schema.ts";
+import type { Carried } from "../state/start.ts";
+import { stateOf } from "../state/state.ts";
 import { type Luck, luckOf } from "./luck.ts";
 import type { Player } from "./player.ts";
 
@@ -42,7 +44,7 @@ export function standingsOf(
     hits: hits[i],
     copies: (player.knowsCopies && copies[i]) || null,
     ...startOf(banner, player, follows),
-    state: player.isWhole && follows ? stateOf(banner, player.candidates[0]) : undefined,
+    state: player.isWhole && follows ? stateOf(banner, { at: player.candidates[0] }) : undefined,
   }));
 }
 

@@ -2,6 +2,7 @@ import type { Problem } from "@tickwork/documents";
 
 /** A loaded banner. Treat it as opaque: only `name`, `currency` and `warnings` are promised. */
 export interface Banner {
+  readonly id?: string;
   readonly name: string;
   readonly currency?: string;
   /** Rules that load but can never act, and rates that do not add up. */

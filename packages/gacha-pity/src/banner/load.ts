@@ -48,6 +48,7 @@ export function loadBanner(json: unknown): Banner {
     }),
   );
   const banner: Banner = {
+    id: written.id,
     name: written.name,
     currency: written.currency,
     warnings,

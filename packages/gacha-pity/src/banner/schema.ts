@@ -136,10 +136,11 @@ const period = z.strictObject({
 
 export const bannerSchema = z.strictObject({
   schema: z.literal("gacha-pity/banner/1").optional(),
+  id: name.optional().describe("What a player's stored state calls this banner. Default: its name"),
   name: name.default("Banner"),
   currency: name.optional(),
   price: price.default(1).describe("Of one pull"),
-  pityGroup: name.default("default").describe("In a plan, pity carries over within a group"),
+  pityGroup: name.default("default").describe("Pity carries over within a group"),
   pool: names.optional().describe("What a pull log calls this banner's pity pool"),
   periods: z.array(period).max(1000).optional().describe("For an audit: what was featured when"),
   tiers: z.array(tier).min(1).max(LIMITS.tiers).describe("Rarest first"),

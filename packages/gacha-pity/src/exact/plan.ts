@@ -3,10 +3,11 @@ import * as z from "zod";
 import { type Banner, copiesOf } from "../banner/banner.ts";
 import { bannerSchema, name } from "../banner/schema.ts";
 import { pitySizes, whyNotShared } from "../carry.ts";
-import { copiesSchema, Goal, roundMoney } from "../goal.ts";
+import { copiesSchema, Goal } from "../goal.ts";
 import { overBudget } from "../limits.ts";
+import { roundMoney } from "../money.ts";
 import { type Counters, copyOf } from "../rules.ts";
-import { reachableStart, startingState } from "../state.ts";
+import { reachableStart, startingState } from "../state/start.ts";
 import { exitsOf } from "./stage.ts";
 
 const money = z.number().min(0);
@@ -125,7 +126,7 @@ export function planOdds(plan: Plan, banners: readonly Banner[]): PlanOdds {
     const entries = [...byPity].map(([pity, alike]) => ({
       start:
         pity < 0
-          ? reachableStart(goal.banner, startingState(goal.banner, entry))
+          ? reachableStart(goal.banner, startingState(goal.banner, entry)).at
           : pities.counters(pity),
       players: alike,
     }));
