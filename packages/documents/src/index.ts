@@ -7,6 +7,7 @@ export {
   readDocument,
   writeYaml,
 } from "./document.ts";
+export { count, number, percent } from "./numerals.ts";
 export {
   formatPath,
   formatProblem,

@@ -3,7 +3,7 @@ import { compareDisclosure, disclose, disclosureMarkdown, disclosureSheet } from
 import { bannerOf, example } from "./testing/banners.ts";
 
 const markdownOf = (banner) => disclosureMarkdown(disclose(banner));
-const fresh = { missing: [], wrong: [] };
+const fresh = { stale: false, missing: [], wrong: [] };
 
 test.each([
   ["character", "| five | 0.6% | 1.6052% |"],

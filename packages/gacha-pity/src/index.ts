@@ -34,6 +34,20 @@ export {
   type Staleness,
 } from "./publish.ts";
 export { type Drop, listPulls, type PullList, pull, pullBatch } from "./pull.ts";
+export { type AuditReport, auditReport, type RateChart } from "./report/audit.ts";
+export type { Histogram, Listing } from "./report/listing.ts";
+export {
+  type HaulReport,
+  haulReport,
+  oddsReport,
+  pullsReport,
+  type Question,
+  type Report,
+  ratesReport,
+  simulationReport,
+} from "./report/odds.ts";
+export { type PlanReport, planReport, SPEND_LABELS } from "./report/plan.ts";
+export { COUNT_LABELS } from "./report/player.ts";
 export {
   type Sample,
   type Simulation,

@@ -57,6 +57,7 @@ export function disclosureMarkdown(disclosure: Disclosure): string {
 }
 
 export interface Staleness {
+  readonly stale: boolean;
   /** Rows that the banner gives and the publication lacks. */
   readonly missing: readonly (readonly string[])[];
   /** Published rows that the banner does not give. */
@@ -80,10 +81,9 @@ export function compareDisclosure(
   );
   const expectedKeys = new Set(expected.map(keyOf));
   const publishedKeys = new Set(rows.map(({ cells }) => keyOf(cells)));
-  return {
-    missing: expected.filter((cells) => !publishedKeys.has(keyOf(cells))),
-    wrong: rows.filter(({ cells }) => !expectedKeys.has(keyOf(cells))),
-  };
+  const missing = expected.filter((cells) => !publishedKeys.has(keyOf(cells)));
+  const wrong = rows.filter(({ cells }) => !expectedKeys.has(keyOf(cells)));
+  return { stale: missing.length + wrong.length > 0, missing, wrong };
 }
 
 /** A sheet's rows with its columns in the order of `header`. Other columns count only for their rates. */

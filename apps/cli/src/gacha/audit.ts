@@ -82,7 +82,7 @@ function audit(bannerFile: string, logs: string[], options: Options): void {
     kind: "audit",
     name: banner.name,
     file: logs.length > 3 ? `${logs.length} files` : logs.map((log) => basename(log)).join(", "),
-    audit: withoutFolders(result, logs),
+    audit: withoutFolders({ ...result, warnings: [...banner.warnings, ...result.warnings] }, logs),
   }));
   const faultRows = (): Cell[][] => [
     ["line", "player", "rule", "message", "file"],

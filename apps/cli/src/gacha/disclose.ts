@@ -43,14 +43,13 @@ function check(disclosure: Disclosure, file: string, options: Options): void {
     options.csv || isSheet(file) || /\.xlsx(#|$)/i.test(file)
       ? readSheetFile(file).rows
       : readText(file);
-  const { missing, wrong } = compareDisclosure(disclosure, published);
-  const isStale = missing.length + wrong.length > 0;
-  if (isStale) failCheck();
+  const { stale, missing, wrong } = compareDisclosure(disclosure, published);
+  if (stale) failCheck();
   const show = (cells: readonly string[]): string => cells.filter(Boolean).join(" | ");
   present(options, {
-    json: () => ({ stale: isStale, missing, wrong }),
+    json: () => ({ stale, missing, wrong }),
     text: () => [
-      `${file} ${isStale ? "is stale" : "matches the banner"}.`,
+      `${file} ${stale ? "is stale" : "matches the banner"}.`,
       ...wrong.map(({ line, cells }) => `${file}:${line}  no longer holds: ${show(cells)}`),
       ...missing.map((cells) => `${file}  lacks: ${show(cells)}`),
     ],

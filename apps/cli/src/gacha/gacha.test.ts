@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseDocument } from "@tickwork/documents";
+import { initialState, loadBanner, pullBatch, seeded } from "@tickwork/gacha-pity";
 import { expect, test } from "vitest";
 import { ROOT, scratch, tickwork, tickworkJson } from "../testing/cli.ts";
 
@@ -160,4 +162,19 @@ test("a banner inside a season gives the answers of a plain script", async () =>
     // About four standard errors.
     expect(Math.abs(value - exact)).toBeLessThan(high - low);
   }
+});
+
+test("pull lists what the library draws, and goes on from the state that it ends with", async () => {
+  const cwd = scratch();
+  const banner = loadBanner(parseDocument(readFileSync(at("step-up.yaml"), "utf8")).value);
+  const first = pullBatch(banner, initialState(banner), seeded(7));
+  const second = pullBatch(banner, first.state, seeded(7));
+  const args = ["gacha", "pull", at("step-up.yaml"), "--seed", "7"];
+  const listed = await tickworkJson(args);
+  expect(listed).toMatchObject({ drops: first.drops, cost: 1500, state: first.state });
+  writeFileSync(join(cwd, "state.json"), JSON.stringify(listed.state));
+  const resumed = await tickworkJson([...args, "--state", "state.json"], { cwd });
+  expect(resumed).toMatchObject({ drops: second.drops, state: second.state });
+  const other = await tickwork(["gacha", "pull", CHARACTER, "--state", "state.json"], { cwd });
+  expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining("state.json") });
 });

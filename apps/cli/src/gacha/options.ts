@@ -1,9 +1,9 @@
 import {
   type Banner,
-  type Budget,
-  type GoalOptions,
   LIMITS,
   loadBanner,
+  type PityState,
+  type Question,
   type StartingState,
   startingState,
 } from "@tickwork/gacha-pity";
@@ -46,11 +46,7 @@ export function readBanner(
   return { banner, json: document.value };
 }
 
-export interface QuestionOptions extends BannerOptions {
-  readonly copies?: number;
-  readonly pulls?: number;
-  readonly budget?: number;
-  readonly item?: string[];
+export interface StartOptions extends BannerOptions {
   readonly pity?: number;
   readonly guarantee?: boolean;
   readonly losses?: number;
@@ -61,24 +57,12 @@ export interface QuestionOptions extends BannerOptions {
   readonly state?: string;
 }
 
-/** The flags that say what a player wants, and where they start. */
-export function addQuestionOptions(command: Command): Command {
+/** The banner, and the flags that say where a player starts and how they buy. */
+export function addStartOptions(command: Command): Command {
   const count = wholeNumber(0);
   const counts = ["pity", "guarantee", "losses", "streak", "fatePoints", "sinceCopy", "pullsMade"];
   return addBannerOptions(command)
     .argument("<banner>", "the banner file")
-    .option("--copies <n>", "the copies to pull for (default: 1)", wholeNumber(1, LIMITS.copies))
-    .addOption(
-      new Option("--pulls <n>", "make this many pulls, and count the copies")
-        .argParser(wholeNumber(0, LIMITS.pulls))
-        .conflicts(["copies", "budget"]),
-    )
-    .addOption(
-      new Option("--budget <amount>", "spend this much currency, and count the copies")
-        .argParser(decimal)
-        .conflicts("copies"),
-    )
-    .option("--item <id>", "count this item or tier as a copy; may be repeated", repeated)
     .addOption(SINGLES)
     .option("--pity <n>", "start with this many misses of the rarest tier", count)
     .option("--guarantee", "start with the next hit sure to be featured")
@@ -97,16 +81,40 @@ export function addQuestionOptions(command: Command): Command {
     .addOption(CSV_OUTPUT);
 }
 
-export function questionOf(
-  banner: Banner,
-  options: QuestionOptions,
-): GoalOptions & { copies?: number; budget?: Budget } {
+export function startOf(banner: Banner, options: StartOptions): PityState {
+  if (options.state === undefined)
+    return startingState(banner, { ...options, pulls: options.pullsMade });
+  const document = readDocumentFile(options.state);
+  return document.load((saved) => startingState(banner, {}, (saved ?? {}) as StartingState));
+}
+
+export interface QuestionOptions extends StartOptions {
+  readonly copies?: number;
+  readonly pulls?: number;
+  readonly budget?: number;
+  readonly item?: string[];
+}
+
+/** Adds the flags that say what the player wants. */
+export function addQuestionOptions(command: Command): Command {
+  return addStartOptions(command)
+    .option("--copies <n>", "the copies to pull for (default: 1)", wholeNumber(1, LIMITS.copies))
+    .addOption(
+      new Option("--pulls <n>", "make this many pulls, and count the copies")
+        .argParser(wholeNumber(0, LIMITS.pulls))
+        .conflicts(["copies", "budget"]),
+    )
+    .addOption(
+      new Option("--budget <amount>", "spend this much currency, and count the copies")
+        .argParser(decimal)
+        .conflicts("copies"),
+    )
+    .option("--item <id>", "count this item or tier as a copy; may be repeated", repeated);
+}
+
+export function questionOf(banner: Banner, options: QuestionOptions): Question {
   const { copies, pulls, budget, item: items, singles } = options;
-  const state =
-    options.state === undefined
-      ? startingState(banner, { ...options, pulls: options.pullsMade })
-      : (readDocumentFile(options.state).value as StartingState);
   const limit =
     pulls !== undefined ? { pulls } : budget !== undefined ? { currency: budget } : undefined;
-  return { copies, budget: limit, items, singles, state };
+  return { copies, budget: limit, items, singles, state: startOf(banner, options) };
 }

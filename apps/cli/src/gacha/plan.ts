@@ -1,12 +1,12 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { loadPlan, planOdds } from "@tickwork/gacha-pity";
+import { loadPlan, planOdds, planReport } from "@tickwork/gacha-pity";
 import { type Command, Option } from "commander";
 import { readDocumentFile } from "../shell/files.ts";
 import { CSV_OUTPUT, decimal, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML, writePage } from "../shell/page.ts";
-import { percent, table } from "../shell/text.ts";
 import { addBannerOptions, type BannerOptions, readBanner } from "./options.ts";
+import { drawTable } from "./views.ts";
 
 interface Options extends BannerOptions {
   readonly wallet?: number;
@@ -21,7 +21,10 @@ export function definePlan(gacha: Command): void {
     .argument("<plan>", "the plan file")
     .option("--wallet <amount>", "replace the plan's starting wallet", decimal)
     .addOption(
-      new Option("--spend <policy>", "replace the plan's policy").choices(["untilGoal", "all"]),
+      new Option("--spend <policy>", "replace the plan's policy; an entry's own stays").choices([
+        "untilGoal",
+        "all",
+      ]),
     )
     .addOption(CSV_OUTPUT)
     .addOption(HTML)
@@ -43,12 +46,8 @@ function showPlan(file: string, options: Options): void {
   const unique = [...new Set(paths)];
   const files = unique.map((path) => readBanner(path, options));
   const read = paths.map((path) => files[unique.indexOf(path)]);
-  const result = document.load(() =>
-    planOdds(
-      plan,
-      read.map(({ banner }) => banner),
-    ),
-  );
+  const banners = read.map(({ banner }) => banner);
+  const result = document.load(() => planOdds(plan, banners));
   writePage(options, "gacha", () => ({
     kind: "plan",
     plan,
@@ -68,23 +67,9 @@ function showPlan(file: string, options: Options): void {
         goal.income,
       ]),
     ],
-    text: () => [
-      `${plan.name}: every goal is met ${percent(result.all, 4)} of the time. Exact.`,
-      "",
-      ...table(
-        ["banner", "copies", "income", "chance", "all so far", "mean spent", "mean left", "pity"],
-        result.goals.map((goal, i) => [
-          `${i + 1}. ${goal.name}`,
-          goal.copies,
-          goal.income,
-          percent(goal.chance, 4),
-          percent(goal.allSoFar, 4),
-          goal.meanSpent,
-          goal.meanLeft,
-          goal.pityFrom ? `from ${goal.pityFrom}` : "its own",
-        ]),
-        [0, 7],
-      ),
-    ],
+    text: () => {
+      const { lead, goals } = planReport(plan, banners, result);
+      return [...lead, "", ...drawTable(goals)];
+    },
   });
 }

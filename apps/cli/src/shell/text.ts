@@ -1,5 +1,8 @@
 import { styleText } from "node:util";
+import { number } from "@tickwork/documents";
 import stringWidth from "string-width";
+
+export { count, number, percent } from "@tickwork/documents";
 
 /** Shows control characters as escapes, so that a user's text cannot steer the terminal. */
 export function printable(text: string): string {
@@ -26,30 +29,8 @@ export function renderLine(line: Line, styled: boolean): string {
   return styled ? styleText(line.style, text, { stream: process.stdout }) : text;
 }
 
-/** A number for reading: grouped thousands, and about `digits` significant digits. */
-export function number(value: number, digits = 6): string {
-  const size = Math.abs(value);
-  if (!Number.isFinite(value)) return String(value);
-  if (size !== 0 && (size >= 1e15 || size < 1e-6))
-    return value.toExponential(digits - 1).replace(/\.?0+e/, "e");
-  const rounded = size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
-  return String(rounded).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
-}
-
 export function signed(value: number, digits?: number): string {
   return (value > 0 ? "+" : "") + number(value, digits);
-}
-
-/** Never rounds to 0% or 100% what is not. */
-export function percent(fraction: number, decimals = 2): string {
-  const text = (100 * fraction).toFixed(decimals);
-  const least = 10 ** -decimals;
-  if (fraction > 0 && Number(text) === 0) return `<${least.toFixed(decimals)}%`;
-  return fraction < 1 && Number(text) === 100 ? `>${(100 - least).toFixed(decimals)}%` : `${text}%`;
-}
-
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${number(amount)} ${amount === 1 ? one : many}`;
 }
 
 /** A word as a shell needs it, for a command that the user is meant to paste. */

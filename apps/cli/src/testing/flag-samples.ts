@@ -80,6 +80,7 @@ export const SAMPLES = {
   "gacha --losses": "1",
   "gacha odds --streak": "tickwork gacha odds examples/gacha/radiance.yaml --streak 1",
   "gacha sim --streak": "tickwork gacha sim examples/gacha/radiance.yaml --streak 1 --runs 50",
+  "gacha pull --streak": "tickwork gacha pull examples/gacha/radiance.yaml --streak 1",
   "gacha --fate-points": "0",
   "gacha --since-copy": "3",
   "gacha --pulls-made": "3",

@@ -1,45 +1,35 @@
 import {
   type Banner,
   type Budget,
+  countsOf,
   LIMITS,
   loadBanner,
-  type StartingState,
+  startingState,
   type Wait,
 } from "@tickwork/gacha-pity";
 import type { EChartsOption } from "echarts";
 import { type ReactNode, useMemo, useState } from "react";
 import type { OddsData } from "../data.ts";
 import { axis, Chart, line, percentAxis, tooltip } from "../ui/chart.tsx";
-import { NumberField, Toggle } from "../ui/fields.tsx";
-import { count, number, percent } from "../ui/format.ts";
-import { Card, Figures, Page, Table } from "../ui/layout.tsx";
+import { Choice, NumberField } from "../ui/fields.tsx";
+import { number, percent } from "../ui/format.ts";
+import { Card, Figures, Page } from "../ui/layout.tsx";
 import { WorkStatus } from "../ui/work.tsx";
+import { CountFields } from "./counts.tsx";
+import { ListingTable, Sentences, Warnings } from "./parts.tsx";
 import { useEngine } from "./use-work.ts";
-
-type TierState = NonNullable<StartingState["tiers"]>[number];
 
 export function OddsPage({ data }: { data: OddsData }): ReactNode {
   const banner = useMemo(() => loadBanner(data.banner), [data]);
   const [asked, setAsked] = useState(data);
-  const { copies = 1, items, singles, state = { version: 1 } } = asked.question;
-  const [{ id, featured }] = banner.tiers;
-  const rarest: TierState = state.tiers?.find((tier) => tier.id === id) ?? { id };
+  const work = useEngine("odds", asked);
+  const { copies = 1, state } = asked.question;
   const ask = (change: OddsData["question"]): void =>
     setAsked({ ...asked, question: { ...asked.question, ...change } });
-  const start = (change: Partial<TierState>): void =>
-    ask({
-      state: {
-        ...state,
-        tiers: [{ ...rarest, ...change }, ...(state.tiers ?? []).filter((tier) => tier.id !== id)],
-      },
-    });
+  const { summary, odds } = work.answer ?? {};
   return (
-    <Page
-      kind="Gacha odds"
-      title={banner.name}
-      lead={`Exact odds${items ? ` of ${items.join(" or ")}` : ""}${singles ? ", a pull at a time" : ""}. Nothing on this page is sampled.`}
-    >
-      <Card title="The player">
+    <Page kind="Gacha odds" title={banner.name} lead="Exact odds. Nothing on this page is sampled.">
+      <Card title="The player" busy={work.busy}>
         <div className="fields">
           <NumberField
             label="Copies"
@@ -48,22 +38,28 @@ export function OddsPage({ data }: { data: OddsData }): ReactNode {
             value={copies}
             onChange={(copies) => ask({ copies })}
           />
-          <NumberField
-            label="Starting pity"
-            min={0}
-            value={rarest.misses ?? 0}
-            onChange={(misses) => start({ misses })}
+          <CountFields
+            counts={countsOf(banner, state)}
+            onChange={(change) => ask({ state: startingState(banner, change, state) })}
           />
-          {featured?.guarantee && (
-            <Toggle
-              label="The next hit is sure to be featured"
-              value={rarest.losses === featured.guarantee}
-              onChange={(isSure) => start({ losses: isSure ? featured.guarantee : 0 })}
-            />
-          )}
         </div>
+        <WorkStatus work={work} />
+        <Sentences of={[...(work.answer?.lead ?? []), ...(summary?.notes ?? [])]} />
+        <Warnings of={banner.warnings} />
       </Card>
-      <Waits asked={asked} banner={banner} />
+      <div className="columns">
+        {odds &&
+          summary?.rows.map(([unit, ...cells], i) => (
+            <Card
+              key={i > 0 ? "cost" : "pulls"}
+              title={`Chance by ${i > 0 ? "cost" : "pulls"}`}
+              busy={work.busy}
+            >
+              <Figures items={cells.map((cell, column) => [summary.header[column + 1], cell])} />
+              <WaitChart wait={i > 0 ? odds.cost : odds.pulls} unit={unit} />
+            </Card>
+          ))}
+      </div>
       <div className="columns">
         <Copies asked={asked} banner={banner} />
         <LongRun data={data} />
@@ -72,26 +68,7 @@ export function OddsPage({ data }: { data: OddsData }): ReactNode {
   );
 }
 
-function Waits({ asked, banner }: { asked: OddsData; banner: Banner }): ReactNode {
-  const work = useEngine("odds", asked);
-  const goal = count(asked.question.copies ?? 1, "copy", "copies");
-  const cards = [
-    ["pulls", "Chance by pulls", "pulls"],
-    ["cost", "Chance by cost", banner.currency ?? "cost"],
-  ] as const;
-  return (
-    <div className="columns">
-      {cards.map(([key, title, unit]) => (
-        <Card key={key} title={title} note={`Of having ${goal}.`} busy={work.busy}>
-          <WorkStatus work={work} />
-          {work.answer && <WaitView wait={work.answer[key]} unit={unit} />}
-        </Card>
-      ))}
-    </div>
-  );
-}
-
-function WaitView({ wait, unit }: { wait: Wait; unit: string }): ReactNode {
+function WaitChart({ wait, unit }: { wait: Wait; unit: string }): ReactNode {
   const option = useMemo((): EChartsOption => {
     const data = [[0, 0]];
     for (const [spent, chance] of wait.distribution) {
@@ -114,18 +91,12 @@ function WaitView({ wait, unit }: { wait: Wait; unit: string }): ReactNode {
       ],
     };
   }, [wait, unit]);
-  const quantiles = (["mean", "p50", "p90", "p99"] as const).map(
-    (key) => [key, number(wait[key], 5)] as const,
-  );
   return (
     <>
-      <Figures
-        items={[
-          ...quantiles,
-          ["worst case", wait.worst === null ? "unbounded" : number(wait.worst)],
-        ]}
-      />
       <Chart name={`The chance by ${unit}`} option={option} height={280} />
+      {wait.worst === null && (
+        <p className="note">The chart stops where 99.995% of players are done.</p>
+      )}
     </>
   );
 }
@@ -136,8 +107,8 @@ function Copies({ asked, banner }: { asked: OddsData; banner: Banner }): ReactNo
     "haul",
     useMemo(() => ({ ...asked, budget }), [asked, budget]),
   );
-  const haul = work.answer;
-  const seen = haul?.copies.distribution.filter(([, chance]) => chance >= 5e-5) ?? [];
+  const report = work.answer;
+  const { rows = [], chances = [] } = report?.histogram ?? {};
   const option: EChartsOption = {
     tooltip: tooltip(percent),
     xAxis: {
@@ -145,79 +116,61 @@ function Copies({ asked, banner }: { asked: OddsData; banner: Banner }): ReactNo
       name: "copies",
       nameLocation: "middle",
       nameGap: 28,
-      data: seen.map(([copies]) => copies),
+      data: rows.map(([copies]) => copies),
     },
     yAxis: percentAxis(),
-    series: [
-      {
-        type: "bar",
-        name: "chance",
-        data: seen.map(([, chance]) => chance),
-        label: {
-          show: seen.length < 9,
-          position: "top",
-          color: "inherit",
-          formatter: ({ value }) => percent(Number(value)),
-        },
-      },
-    ],
+    series: [{ type: "bar", name: "chance", data: [...chances] }],
   };
-  const field =
-    "pulls" in budget ? (
-      <NumberField
-        label="Pulls"
-        min={0}
-        max={LIMITS.pulls}
-        value={budget.pulls}
-        onChange={(pulls) => setBudget({ pulls })}
+  const price = banner.steps[0].price / banner.steps[0].pulls;
+  const fields = (
+    <>
+      {"pulls" in budget ? (
+        <NumberField
+          label="Pulls"
+          min={0}
+          max={LIMITS.pulls}
+          value={budget.pulls}
+          onChange={(pulls) => setBudget({ pulls })}
+        />
+      ) : (
+        <NumberField
+          label="Budget"
+          min={0}
+          step="any"
+          value={budget.currency}
+          onChange={(currency) => setBudget({ currency })}
+        />
+      )}
+      <Choice
+        label="Counted in"
+        options={["pulls", ["currency", banner.currency ?? "cost"]]}
+        value={"pulls" in budget ? "pulls" : "currency"}
+        onChange={(unit) =>
+          setBudget(unit === "pulls" ? { pulls: 100 } : { currency: Math.round(100 * price) })
+        }
       />
-    ) : (
-      <NumberField
-        label="Budget"
-        min={0}
-        step="any"
-        value={budget.currency}
-        onChange={(currency) => setBudget({ currency })}
-      />
-    );
-  const price = haul && banner.currency ? ` for ${number(haul.cost)} ${banner.currency}` : "";
+    </>
+  );
   return (
-    <Card
-      title="Copies for a budget"
-      note={
-        haul &&
-        `${count(haul.pulls, "pull")}${price}: ${number(haul.copies.mean, 4)} copies on average.`
-      }
-      tools={field}
-      busy={work.busy}
-    >
+    <Card title="Copies for a budget" note={report?.average} tools={fields} busy={work.busy}>
       <WorkStatus work={work} />
-      {haul && <Chart name="The chance of each number of copies" option={option} height={220} />}
+      {report && (
+        <>
+          <Figures items={[report.atLeast]} />
+          <Chart name="The chance of each number of copies" option={option} height={180} />
+          <ListingTable name="Copies for a budget" of={report.histogram} />
+        </>
+      )}
     </Card>
   );
 }
 
 function LongRun({ data }: { data: OddsData }): ReactNode {
   const work = useEngine("rates", data);
-  const rows = work.answer?.tiers.map(({ id, rate, items }) => {
-    const featured = items.reduce((sum, item) => sum + (item.featured ? item.rate : 0), 0);
-    return [
-      id,
-      percent(rate, 4),
-      featured > 0 ? percent(featured, 4) : "",
-      rate > 0 ? number(1 / rate, 4) : "",
-    ];
-  });
   return (
     <Card title="Long-run rates" note="With pity and every other rule counted in." busy={work.busy}>
       <WorkStatus work={work} />
-      {rows && (
-        <Table
-          name="Long-run rates"
-          header={["tier", "rate", "featured", "pulls per hit"]}
-          rows={rows}
-        />
-      )}
+      {work.answer && <ListingTable name="Long-run rates" of={work.answer} />}
     </Card>
   );
 }

@@ -1,18 +1,24 @@
-import { LIMITS, loadBanner, type Plan } from "@tickwork/gacha-pity";
+import {
+  countsOf,
+  LIMITS,
+  loadBanner,
+  type Plan,
+  SPEND_LABELS,
+  startingState,
+} from "@tickwork/gacha-pity";
 import type { EChartsOption } from "echarts";
 import { type ReactNode, useMemo, useState } from "react";
 import type { PlanData } from "../data.ts";
 import { axis, Chart, line, percentAxis, tooltip } from "../ui/chart.tsx";
 import { Choice, NumberField } from "../ui/fields.tsx";
 import { count, number, percent } from "../ui/format.ts";
-import { Card, Figures, numbered, Page, Table } from "../ui/layout.tsx";
+import { Card, Figures, numbered, Page } from "../ui/layout.tsx";
 import { WorkStatus } from "../ui/work.tsx";
+import { CountFields } from "./counts.tsx";
+import { ListingTable, Sentences, Warnings } from "./parts.tsx";
 import { useEngine } from "./use-work.ts";
 
-const POLICIES = [
-  ["untilGoal", "until the goal is met"],
-  ["all", "everything"],
-] as const;
+const POLICIES = Object.entries(SPEND_LABELS);
 
 export function PlanPage({ data }: { data: PlanData }): ReactNode {
   const banners = useMemo(() => data.banners.map(loadBanner), [data]);
@@ -25,16 +31,6 @@ export function PlanPage({ data }: { data: PlanData }): ReactNode {
     change({ banners: plan.banners.with(i, { ...plan.banners[i], ...fields }) });
   const groups = plan.banners.map(({ pityGroup }, i) => pityGroup ?? banners[i].pityGroup);
   const currency = banners[0].currency ?? "pulls";
-  const rows = work.answer?.goals.map((goal, i) => [
-    `${i + 1}. ${goal.name}`,
-    goal.copies,
-    percent(goal.chance, 4),
-    percent(goal.allSoFar, 4),
-    goal.meanSpent,
-    goal.meanLeft,
-    goal.pityFrom ? `from ${goal.pityFrom}` : "its own",
-    goal.income,
-  ]);
   return (
     <Page
       kind="Gacha plan"
@@ -56,46 +52,54 @@ export function PlanPage({ data }: { data: PlanData }): ReactNode {
             value={plan.spend}
             onChange={(spend) => change({ spend: spend as Plan["spend"] })}
           />
-          {numbered(plan.banners).map(([i, { copies, pity = 0 }]) => [
-            <NumberField
-              key={`copies ${i}`}
-              label={`Goal ${i + 1}: copies`}
-              min={1}
-              max={LIMITS.copies}
-              value={copies}
-              onChange={(copies) => changeGoal(i, { copies })}
-            />,
-            groups.indexOf(groups[i]) === i && (
-              <NumberField
-                key={`pity ${i}`}
-                label={`Goal ${i + 1}: pity`}
-                min={0}
-                value={pity}
-                onChange={(pity) => changeGoal(i, { pity })}
-              />
-            ),
-          ])}
         </div>
+        {numbered(plan.banners).map(([i, entry]) => {
+          // A plan's entry has no count of the pulls made.
+          const { pulls: _, ...counts } = countsOf(banners[i], startingState(banners[i], entry));
+          const prefix = `Goal ${i + 1}: `;
+          return (
+            <div key={i} className="fields goal">
+              <NumberField
+                label={`${prefix}Copies`}
+                min={1}
+                max={LIMITS.copies}
+                value={entry.copies}
+                onChange={(copies) => changeGoal(i, { copies })}
+              />
+              <Choice
+                label={`${prefix}Spend`}
+                options={[["", "as the plan does"], ...POLICIES]}
+                value={entry.spend ?? ""}
+                onChange={(spend) =>
+                  changeGoal(i, { spend: (spend || undefined) as Plan["spend"] })
+                }
+              />
+              {groups.indexOf(groups[i]) === i && (
+                <CountFields
+                  counts={counts}
+                  prefix={prefix}
+                  onChange={(count) =>
+                    changeGoal(i, { guarantee: undefined, losses: undefined, ...counts, ...count })
+                  }
+                />
+              )}
+            </div>
+          );
+        })}
+        <Warnings
+          of={banners.flatMap(({ name, warnings }) =>
+            warnings.map((each) => ({ ...each, file: name })),
+          )}
+        />
       </Card>
       <Card title="Goals" busy={work.busy}>
         <WorkStatus work={work} />
-        {work.answer && <Figures items={[["every goal is met", percent(work.answer.all)]]} />}
-        {rows && (
-          <Table
-            name="Goals"
-            header={[
-              "banner",
-              "copies",
-              "chance",
-              "all so far",
-              "mean spent",
-              "mean left",
-              "pity",
-              "income",
-            ]}
-            rows={rows}
-            left={[0, 6]}
-          />
+        {work.answer && (
+          <>
+            <Figures items={[["every goal is met", work.answer.all]]} />
+            <Sentences of={work.answer.lead.slice(1)} />
+            <ListingTable name="Goals" of={work.answer.goals} />
+          </>
         )}
       </Card>
       <Wallets asked={asked} currency={currency} />

@@ -1,17 +1,23 @@
 // What the page asks of the engine. All of it runs in a worker.
 import {
   type Budget,
-  type Haul,
+  type HaulReport,
   haul,
+  haulReport,
   incomesOf,
+  type Listing,
   loadBanner,
   loadPlan,
   longRunRates,
   type Odds,
   odds,
+  oddsReport,
   type PlanOdds,
+  type PlanReport,
   planOdds,
-  type Rates,
+  planReport,
+  type Report,
+  ratesReport,
 } from "@tickwork/gacha-pity";
 import type { OddsData, PlanData } from "../data.ts";
 import { reportProgress } from "../ui/serve.ts";
@@ -19,12 +25,24 @@ import { reportProgress } from "../ui/serve.ts";
 const WALLET_POINTS = 24;
 
 export const WORK = {
-  odds: ({ banner, question }: OddsData): Odds => odds(loadBanner(banner), question),
-  haul: ({ banner, question, budget }: OddsData & { budget: Budget }): Haul =>
-    haul(loadBanner(banner), { ...question, budget }),
-  rates: ({ banner, question }: OddsData): Rates => longRunRates(loadBanner(banner), question),
-  plan: ({ plan, banners }: PlanData): PlanOdds =>
-    planOdds(loadPlan(plan), banners.map(loadBanner)),
+  odds({ banner: json, question }: OddsData): Report & { odds: Odds } {
+    const banner = loadBanner(json);
+    const result = odds(banner, question);
+    return { ...oddsReport(banner, question, result), odds: result };
+  },
+
+  haul({ banner: json, question, budget }: OddsData & { budget: Budget }): HaulReport {
+    const banner = loadBanner(json);
+    return haulReport(banner, question, haul(banner, { ...question, budget }));
+  },
+
+  rates: ({ banner, question }: OddsData): Listing =>
+    ratesReport(longRunRates(loadBanner(banner), question)),
+
+  plan(asked: PlanData): PlanReport {
+    const [plan, banners] = [loadPlan(asked.plan), asked.banners.map(loadBanner)];
+    return planReport(plan, banners, planOdds(plan, banners));
+  },
 
   /** The plan's odds for wallets from nothing to twice its own. */
   wallets({ plan, banners }: PlanData): [wallet: number, odds: PlanOdds][] {

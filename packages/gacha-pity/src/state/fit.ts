@@ -63,7 +63,10 @@ export function progressOf(banner: Banner, saved: unknown): Progress {
   return progress;
 }
 
-export function fitState(banner: Banner, saved: unknown): { progress: Progress; changes: Change[] } {
+export function fitState(
+  banner: Banner,
+  saved: unknown,
+): { progress: Progress; changes: Change[] } {
   const state = readState(saved);
   const changes: Change[] = [];
   const note: Note = (code, message) => void changes.push({ code, message });
