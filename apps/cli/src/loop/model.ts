@@ -31,6 +31,7 @@ import {
 import type { Analysis, Answered } from "@tickwork/viewer";
 import { withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
+import { readDocumentFile } from "../shell/files.ts";
 import { note } from "../shell/output.ts";
 import { writePage } from "../shell/page.ts";
 import { readSheetFile } from "../shell/sheets.ts";
