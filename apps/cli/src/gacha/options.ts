@@ -1,5 +1,6 @@
 import {
   type Banner,
+  type Carried,
   LIMITS,
   loadBanner,
   type PityState,
@@ -46,13 +47,7 @@ export function readBanner(
   return { banner, json: document.value };
 }
 
-export interface StartOptions extends BannerOptions {
-  readonly pity?: number;
-  readonly guarantee?: boolean;
-  readonly losses?: number;
-  readonly streak?: number;
-  readonly fatePoints?: number;
-  readonly sinceCopy?: number;
+export interface StartOptions extends BannerOptions, Omit<Carried, "pulls"> {
   readonly pullsMade?: number;
   readonly state?: string;
 }

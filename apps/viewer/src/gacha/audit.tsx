@@ -32,7 +32,9 @@ function optionOf({ points, overall, worst }: RateChart): EChartsOption {
       max: "dataMax",
       minInterval: 1,
     }),
-    yAxis: percentAxis(points.some(({ expected }) => expected > 0.8) ? { max: 1 } : {}),
+    yAxis: percentAxis(
+      points.some(({ expected, observed }) => Math.max(expected, observed) > 0.8) ? { max: 1 } : {},
+    ),
     series: [
       line(0, {
         name: "expected",

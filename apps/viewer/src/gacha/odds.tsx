@@ -118,7 +118,7 @@ function Copies({ asked, banner }: { asked: OddsData; banner: Banner }): ReactNo
       nameGap: 28,
       data: rows.map(([copies]) => copies),
     },
-    yAxis: percentAxis(),
+    yAxis: percentAxis({ splitNumber: 3 }),
     series: [{ type: "bar", name: "chance", data: [...chances] }],
   };
   const price = banner.steps[0].price / banner.steps[0].pulls;

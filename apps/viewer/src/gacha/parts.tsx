@@ -20,7 +20,7 @@ export function Sentences({
 export function ListingTable({ name, of }: { name: string; of: Listing }): ReactNode {
   return (
     <>
-      <Table name={name} header={of.header} rows={of.rows} left={of.left} />
+      <Table name={name} header={of.header} rows={of.rows} left={of.left} rowsAtFirst={15} />
       <Sentences of={of.notes} />
     </>
   );

@@ -1,5 +1,14 @@
 import { parseDocument } from "@tickwork/documents";
-import { exact, loadModel, run, toShortForm, trapsOf } from "@tickwork/loop-state";
+import {
+  act,
+  exact,
+  initialState,
+  loadModel,
+  restore,
+  run,
+  toShortForm,
+  trapsOf,
+} from "@tickwork/loop-state";
 import { expect, test } from "vitest";
 import { bannerGraph, haul, loadBanner, withBanners } from "../index.ts";
 import { example, fixture, problemsOf, randomBanner } from "../testing/banners.ts";
@@ -141,4 +150,27 @@ test.each(["radiance", "box", "step-up"])("the graph of %s survives as a file", 
 test("a graph spends no ticket that buys no whole batch", () => {
   const banner = loadBanner(fixture("spark.yaml"));
   expect(last(bannerGraph(banner, { pulls: 205 }), 205)).toMatchObject({ tickets: 5 });
+});
+
+test("a saved economy keeps its pity and pays each spark once, through patches", () => {
+  const model = (id, points) =>
+    load(`
+      banners:
+        ${id}: { tiers: [{ id: a, rate: 0, hardPity: 12 }, { id: b }], spark: { points: ${points} } }
+      rules:
+        wish: { activation: interactive, do: pull ${id} }
+    `);
+  let state = initialState(model("old", 5));
+  const copiesAfter = (id, points, pulls) => {
+    const graph = model(id, points);
+    state = restore(graph, JSON.parse(JSON.stringify(state))).state;
+    return Array.from({ length: pulls }, () => {
+      state = act(graph, state, "wish").state;
+      return state.values[`${id}.copies`];
+    });
+  };
+  expect(copiesAfter("old", 5, 4)).toEqual([0, 0, 0, 0]);
+  expect(copiesAfter("old", 3, 1)).toEqual([1]);
+  expect(copiesAfter("old", 6, 4)).toEqual([1, 1, 1, 2]);
+  expect(copiesAfter("next", 50, 3)).toEqual([0, 0, 1]);
 });

@@ -73,12 +73,13 @@ function failureText(verdict: Verdict): string {
   const { tier, rule, parts, worst, impossible } = verdict;
   const seen = ({ hits, expected }: Pick<Verdict, "hits" | "expected">): string =>
     `${count(hits, "hit")}, expected ${number(expected, 4)}`;
-  const part = parts.length > 1 ? parts.find(({ of }) => of === worst) : undefined;
+  const part = parts.find(({ of }) => of === worst);
   const place = typeof worst === "number" ? `on pull ${worst} since the last hit` : `for ${worst}`;
   const facts = [
     impossible > 0 && count(impossible, "impossible pull"),
-    worst !== undefined && rule !== "items" && seen(verdict),
-    part && `furthest off ${place}: ${seen(part)}`,
+    part && rule !== "items" && seen(verdict),
+    part && parts.length > 1 && `furthest off ${place}: ${seen(part)}`,
+    parts.length === 1 && typeof worst === "number" && rule === "ramp" && `all ${place}`,
   ];
   return `${tier}, ${rule}: ${facts.filter(Boolean).join("; ")}.`;
 }
