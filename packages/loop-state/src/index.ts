@@ -5,6 +5,7 @@ export { type Review, review } from "./advice/review.ts";
 export { trapsOf } from "./advice/traps.ts";
 export { type Arbitrage, type ArbitrageOptions, arbitrage } from "./arbitrage/arbitrage.ts";
 export type { Highs } from "./arbitrage/program.ts";
+export { type CSharpOptions, exportCSharp } from "./csharp/export.ts";
 export {
   canEnd,
   type Exact,
@@ -21,7 +22,7 @@ export type { Settings } from "./graph/settings.ts";
 export { findSettable, settingOf, type Values, withValues } from "./graph/values.ts";
 export { diagnosticProblems, warningsOf } from "./graph/warnings.ts";
 export { LIMITS } from "./limits.ts";
-export { act, listActions, restore } from "./live/play.ts";
+export { act, catchUp, exportProgram, listActions, restore } from "./live/play.ts";
 export type { Effect, FlowEvent, StateEvent, StepReport } from "./live/report.ts";
 export type { RuleEvent } from "./live/rule-events.ts";
 export { type Run, type RunOptions, run } from "./live/run.ts";
@@ -92,6 +93,7 @@ export {
   sensitivity,
 } from "./questions/sensitivity.ts";
 export type { Acted, Action, Refusal } from "./runtime/actions.ts";
+export type { ProgramFile } from "./runtime/packing.ts";
 export type { Restored, SaveChange } from "./runtime/restore.ts";
 export type { Kept, State } from "./runtime/state.ts";
 export type { Trial } from "./solve/crossing.ts";

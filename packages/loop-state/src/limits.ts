@@ -1,4 +1,4 @@
-import { ProblemError, quote } from "@tickwork/documents";
+import { ProblemError, quote } from "@tickwork/documents/problems";
 
 /** Checked before any work starts, except `seriesValues`, which only running can tell. */
 export const LIMITS = {

@@ -4,7 +4,9 @@ import { defineCheck } from "./check.ts";
 import { defineConvert } from "./convert.ts";
 import { defineDiff } from "./diff.ts";
 import { defineExact } from "./exact.ts";
+import { defineExport } from "./export.ts";
 import { defineForecast } from "./forecast.ts";
+import { definePlay } from "./play.ts";
 import { defineRun } from "./run.ts";
 import { defineSensitivity } from "./sensitivity.ts";
 import { defineSim } from "./sim.ts";
@@ -15,6 +17,7 @@ import { defineTest } from "./test.ts";
 export function define(loop: Command): void {
   defineCheck(loop);
   defineRun(loop);
+  definePlay(loop);
   defineSim(loop);
   defineExact(loop);
   defineSweep(loop);
@@ -25,4 +28,5 @@ export function define(loop: Command): void {
   defineDiff(loop);
   defineTest(loop);
   defineConvert(loop);
+  defineExport(loop);
 }

@@ -19,7 +19,7 @@ const entriesOf = (members: readonly string[], places: Places): Entry[] =>
 export const poolPlaces = ({ pools }: Lowering): Entry[] =>
   pools.flatMap(({ members, place }) => entriesOf(members, place));
 
-export function countPlaces({ pools, firings, sites }: Lowering): Entry[] {
+function countPlaces({ pools, firings, sites }: Lowering): Entry[] {
   const totals = pools.flatMap(({ members, totals }) =>
     Object.entries(totals).flatMap(([name, places]) =>
       entriesOf(
@@ -33,6 +33,15 @@ export function countPlaces({ pools, firings, sites }: Lowering): Entry[] {
     ...[...firings].map(([id, place]): Entry => [`times(${id})`, place]),
     ...totals,
   ];
+}
+
+/** Whatever is set before the first step lasts from one step to the next. */
+export function lastingPlaces({ traits, setup, start }: Layout["blocks"]): Place[] {
+  const lasting: Place[] = [];
+  eachStatement([...traits, ...setup, ...start], (each) =>
+    lasting.push(writeOf(each) ?? Number.NaN),
+  );
+  return lasting;
 }
 
 /** The blocks of a run. More may be lowered before `finish` is called. */
@@ -70,15 +79,7 @@ export class LiveBlocks {
 
   /** Drops what no later step needs. Call it once all blocks are lowered. */
   trim(block: Block): Block {
-    if (!this.lasting) {
-      // Whatever these blocks set lasts from one step to the next.
-      const { traits, setup, start } = this.blocks;
-      const lasting: Place[] = [];
-      eachStatement([...traits, ...setup, ...start], (each) =>
-        lasting.push(writeOf(each) ?? Number.NaN),
-      );
-      this.lasting = lasting;
-    }
+    this.lasting ??= lastingPlaces(this.blocks);
     return slice(block, isReported, this.lasting);
   }
 

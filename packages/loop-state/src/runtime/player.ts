@@ -3,6 +3,7 @@ import { compareText } from "../collections.ts";
 import type { Block } from "../program/program.ts";
 import type { ActionProgram, Note, Program } from "./program.ts";
 import { Runner } from "./runner.ts";
+import type { State } from "./state.ts";
 
 export interface Heard {
   readonly note: Note;
@@ -33,12 +34,12 @@ export class Player extends Runner<Note> {
     return heard;
   }
 
-  /** Takes steps until the run ends, and gives what fired in the last of them. */
-  takeSteps(steps: number): string[] {
-    let heard: Heard[] = [];
-    for (let left = steps; left > 0 && !this.hasEnded; left--)
+  /** Goes on until that many steps after the state that was loaded, or until the run ends. */
+  finishSteps(loaded: State, steps: number): State {
+    let heard: Heard[] | undefined;
+    while (this.step < loaded.step + steps && !this.hasEnded)
       heard = this.hear(() => this.advance());
-    return firedIn(heard);
+    return heard ? this.save({ ...loaded, fired: firedIn(heard) }) : loaded;
   }
 }
 

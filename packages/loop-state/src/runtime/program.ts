@@ -31,6 +31,9 @@ export interface QueueLayout {
   readonly due: Operation;
 }
 
+/** Whether the count is a sum of amounts. The others are whole numbers. */
+export const isTotal = (count: string): boolean => /^(gained|spent)\(/.test(count);
+
 export type BlockName = "traits" | "setup" | "start" | "step" | "registers";
 
 export interface Layout<Note = unknown, Queue = QueueLayout> extends Tables<Note> {
@@ -69,7 +72,7 @@ export type Note =
   | Extract<Event, { rule: string } | { kind: "change" | "no-value" }>
   | { readonly kind: "nodes-fired"; readonly nodes: readonly string[] };
 
-/** A model that is ready to ship. Only `loadProgram` makes one. */
+/** A model that is ready to ship. */
 export interface Program extends Layout<Note> {
   readonly parameters: readonly (readonly [id: string, place: Operation])[];
   readonly actions: readonly ActionProgram[];

@@ -5,7 +5,13 @@ import { Causes } from "../live/faults.ts";
 import { Interpreter, Stop } from "../program/interpreter.ts";
 import { keyedRandom, type Luck, readSeed, type Seed, scriptedRandom } from "../program/luck.ts";
 import { type Block, type Expr, isConstant, type Operation } from "../program/program.ts";
-import type { Layout, PoolLayout, QueueLayout, TraitLayout } from "./program.ts";
+import {
+  isTotal,
+  type Layout,
+  type PoolLayout,
+  type QueueLayout,
+  type TraitLayout,
+} from "./program.ts";
 import { type ById, badState, checkState, entriesOf, STATE_VERSION, type State } from "./state.ts";
 
 export interface LuckOptions {
@@ -145,11 +151,19 @@ export class Runner<Note extends { kind: string }, Queue extends QueueLayout = Q
     );
   }
 
+  /** What is due on one edge in one step travels together, so clicks do not make the state grow. */
   enqueue(more: readonly Pending<Queue>[]): void {
-    if (more.length > 0)
-      this.pending = [...this.pending, ...more].sort(
-        (a, b) => a.dueStep - b.dueStep || byId(a.queue, b.queue),
-      );
+    if (more.length === 0) return;
+    const all = [...this.pending, ...more].sort(
+      (a, b) => a.dueStep - b.dueStep || byId(a.queue, b.queue),
+    );
+    this.pending = [];
+    for (const next of all) {
+      const last = this.pending[this.pending.length - 1];
+      const joins = last?.queue === next.queue && last.dueStep === next.dueStep;
+      if (joins) this.pending.pop();
+      this.pending.push(joins ? { ...next, amount: last.amount + next.amount } : next);
+    }
   }
 
   /** The value of each Register, with NaN where one has none. */
@@ -231,7 +245,7 @@ export class Runner<Note extends { kind: string }, Queue extends QueueLayout = Q
     });
     const counts = layout.counts.map(([id, place]) => ({ id, place }));
     pair("counts", state.counts, counts, ({ id, place }, value = 0) => {
-      if (!/^(gained|spent)\(/.test(id) && !Number.isSafeInteger(value))
+      if (!isTotal(id) && !Number.isSafeInteger(value))
         problems.push(badState(["counts", id], `Expected a whole number, not ${value}.`));
       this.write(place, value);
     });

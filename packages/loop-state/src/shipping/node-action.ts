@@ -67,8 +67,6 @@ function stageOf({ plan }: Lowering, node: Actor, count: Expr): { stage: Stage; 
   return { stage, copy: copies.get(node) as Actor };
 }
 
-const isRolled = ({ flow }: Edge): boolean => flow.kind === "range" || flow.kind === "dice";
-
 /** Notes the node's price, and gives whether its Pools are too low for it to move anything. */
 function isShort(model: Lowering, node: Actor, readings: Readings): Expr {
   const { b } = model;
@@ -125,6 +123,6 @@ export function nodeAction(
     attempt: ifPossible(isLucky ? [...pass, ...b.block(() => b.set(count, add(count, 1)))] : pass),
     // Trying it would tell the player how the luck falls.
     preview: isLucky ? ifPossible([]) : undefined,
-    dependsOnLuck: node.takes.some(isRolled) || (isLucky && node.kind !== "source"),
+    dependsOnLuck: isLucky,
   };
 }

@@ -53,7 +53,10 @@ function actionOf(model: Lowering, rule: Rule, element: Operation): ActionProgra
     label,
     attempt: attempt(rule, false),
     preview: attempt(certain, true),
-    dependsOnLuck: certain.test !== rule.test || certain.pay.length < rule.pay.length,
+    dependsOnLuck:
+      certain.choice !== rule.choice ||
+      certain.test !== rule.test ||
+      certain.pay.length < rule.pay.length,
   };
   if (!isNamed) return action;
   let names: readonly (string | number)[] | undefined;

@@ -26,7 +26,7 @@ function noteOf(graph: Graph, event: Event, action: string | undefined): Note | 
   return { kind: "refused", rule, code: "not-allowed", message };
 }
 
-export function shipProgram(graph: Graph): Program {
+export function shipProgram(graph: Graph): { program: Program; model: Lowering } {
   const { plan } = graph;
   const model = new Lowering(graph, {
     purpose: "explain",
@@ -66,7 +66,7 @@ export function shipProgram(graph: Graph): Program {
     };
   });
   const layout = live.finish(plain);
-  return {
+  const program: Program = {
     ...layout,
     events,
     warnings: [],
@@ -75,4 +75,5 @@ export function shipProgram(graph: Graph): Program {
     actions,
     element,
   };
+  return { program, model };
 }
