@@ -24,6 +24,8 @@ export const BASES = {
   "loop arbitrage": "loop arbitrage examples/loop/season.yaml --profile free",
   "loop diff":
     "loop diff examples/loop/season.yaml examples/loop/season-kinder.yaml --profile free --runs 50",
+  "loop play": "loop play examples/loop/season.yaml --profile free",
+  "loop export": "loop export examples/loop/season.yaml --profile free",
   "loop check": "loop check examples/loop/season.yaml --profile free",
   "loop test": "loop test examples/loop/season.yaml --runs 50 --expect 'mean(gems) >= 0'",
   "gacha odds": "gacha odds examples/gacha/character.yaml",
