@@ -1,13 +1,21 @@
 // Registers in the program. One that has no value holds NaN, and is a fault only when it is read.
-// One that is costly is kept until something that it reads changes.
+// One that is costly is kept until something that it reads changes, and so is a rule's choice.
 import { ProblemError, quote } from "@tickwork/documents";
 import { groupBy } from "../collections.ts";
-import { AGGREGATES, callsOf, partsOf, TOTALS } from "../expression/syntax.ts";
+import {
+  AGGREGATES,
+  callsOf,
+  DRAWS,
+  type Expression,
+  partsOf,
+  TOTALS,
+} from "../expression/syntax.ts";
 import { isFault, withDependencies } from "../graph/formulas.ts";
 import type { Formula } from "../graph/plan.ts";
 import { LIMITS } from "../limits.ts";
 import { add, equal, not, select } from "../program/operations.ts";
 import type { Expr, Operation } from "../program/program.ts";
+import type { Rule } from "../rules/script.ts";
 import type { Lowering } from "./lowering.ts";
 import { memberIds, type Places, placesFor } from "./pools.ts";
 import { Scope } from "./scope.ts";
@@ -43,9 +51,9 @@ export const STEP = "step()";
 export class Registers {
   readonly domains = new Map<Formula, Domain>();
   private readonly model: Lowering;
-  private readonly caches = new Map<Formula, Cache>();
+  private readonly caches = new Map<Formula | Rule, Cache>();
   /** By input, the kept Registers that read it, and whether each member reads only its own. */
-  private readers = new Map<string, { register: Formula; isOwn: boolean }[]>();
+  private readers = new Map<string, { register: Formula | Rule; isOwn: boolean }[]>();
   /** While only checking: what each Register turned out to be. */
   private readonly types = new Map<Formula, Value>();
   private depth = 0;
@@ -64,9 +72,10 @@ export class Registers {
     // A diagram works each Register out once a pass anyway, and kept values would multiply exact states.
     if (plan.script.rules.size === 0 || options.purpose === "exact" || options.purpose === "check")
       return;
-    const inputs = new Map<Formula, Map<string, boolean>>();
+    const inputs = new Map<Formula | Rule, Map<string, boolean>>();
     for (const register of plan.registers) {
-      const found = this.inputsOf(register, inputs);
+      const { body, each } = register;
+      const found = this.inputsOf(isFault(body) ? [] : [body], inputs, each);
       inputs.set(register, found);
       if (
         isFault(register.body) ||
@@ -81,6 +90,20 @@ export class Registers {
         version: domain ? b.slot() : 1,
       });
     }
+    for (const rule of plan.script.rules.values()) {
+      const { each, test, choice } = rule;
+      if (!each || !choice || choice.way === "random") continue;
+      const read = [each.set, choice.body, ...(test ? [test.body] : [])];
+      const found = this.inputsOf(read, inputs);
+      const draws = read.some((part) => callsOf(part, Object.keys(DRAWS)).length > 0);
+      if (draws || found.has("total")) continue;
+      inputs.set(rule, found);
+      this.caches.set(rule, {
+        values: placesFor(b, undefined),
+        stamps: placesFor(b, undefined),
+        version: 1,
+      });
+    }
     const pairs = [...this.caches.keys()].flatMap((register) =>
       [...(inputs.get(register) ?? [])].map(([input, isOwn]) => ({ input, register, isOwn })),
     );
@@ -88,15 +111,15 @@ export class Registers {
   }
 
   private inputsOf(
-    register: Formula,
-    known: Map<Formula, Map<string, boolean>>,
+    expressions: readonly Expression[],
+    known: Map<Formula | Rule, Map<string, boolean>>,
+    each?: Formula["each"],
   ): Map<string, boolean> {
-    const { body, each } = register;
     const { nodes } = this.model.plan;
     const inputs = new Map<string, boolean>();
     const note = (input: string, isOwn: boolean): unknown =>
       inputs.set(input, isOwn && (inputs.get(input) ?? true));
-    const parts = isFault(body) ? [] : partsOf(body);
+    const parts = expressions.flatMap((part) => partsOf(part));
     const setText = ({ text, set }: NonNullable<typeof each>): string =>
       text.slice(set.start, set.end);
     const byOwnIndex = new Set(
@@ -135,7 +158,7 @@ export class Registers {
         b.set(values(member), 0);
       };
       if (version !== 1) b.set(version, 1);
-      if (version !== 1) b.loop(this.domains.get(register)?.count ?? 0, clear);
+      if (version !== 1) b.loop(this.domains.get(register as Formula)?.count ?? 0, clear);
       else clear(0);
     }
   }
@@ -181,6 +204,18 @@ export class Registers {
       b.set(cache.stamps(member), cache.version);
     });
     return { ...(cache.type as Value), expr: b.let(cache.values(member)) };
+  }
+
+  /** The place of the element that a rule chooses. `choose` works it out, if it may have changed. */
+  choiceOf(rule: Rule, choose: () => Expr): Expr {
+    const { b } = this.model;
+    const cache = this.caches.get(rule);
+    if (!cache) return choose();
+    b.when(not(cache.stamps(0)), () => {
+      b.set(cache.values(0), choose());
+      b.set(cache.stamps(0), 1);
+    });
+    return b.let(cache.values(0));
   }
 
   /** As results show it: a row as its key, and NaN for text or no value. */

@@ -234,7 +234,10 @@ export class Rules {
     const index =
       choice.way === "random"
         ? drawByWeight(scope, series, this.model.sites.sourceOf(choice, choice.text), choice.body)
-        : best(scope, series, choice.way === "lowest").index;
+        : this.model.registers.choiceOf(
+            rule,
+            () => best(scope, series, choice.way === "lowest").index,
+          );
     const chosen = (): void => {
       const value = elementOf(domain, index);
       tell("chose", value);

@@ -1,36 +1,29 @@
 // Finds the range of every value in a whole run, and rewrites the program with what that shows:
 // tests that are decided go, as do clamps that never bind and faults that cannot come. In the
 // result each statement has one operation, and each slot a range.
+
+import { Facts, type Findings, type Knob } from "./facts.ts";
 import {
   type Block,
-  type Cell,
   type Expr,
-  eachStatement,
   isConstant,
   type Operation,
   type Program,
   type Statement,
-  setsSlot,
   statement,
 } from "./program.ts";
-import { ANY, between, exactly, includes, join, type Range, TEST, widen } from "./ranges.ts";
+import { ANY, between, exactly, join, type Range, TEST } from "./ranges.ts";
 import { isReported, slice } from "./slice.ts";
 import { constant, constantOf, type Value, Values } from "./values.ts";
 
 export interface Optimised extends Program {
   /** By slot. */
   readonly ranges: readonly Range[];
+  /** By array, all that its cells can hold. */
+  readonly cellRanges: readonly Range[];
   /** For each variable of the program that was given, the slot that holds it now. */
   readonly homes: ReadonlyMap<number, Operation>;
 }
-
-/** A cell of a table that may be changed between runs, within this range. */
-export interface Knob extends Cell {
-  readonly range: Range;
-}
-
-/** After this many passes, whatever still changes may be anything. */
-const PATIENCE = 10;
 
 export function optimise(program: Program, knobs: readonly Knob[] = []): Optimised {
   const body = slice(program.body, isReported);
@@ -44,90 +37,15 @@ export function optimise(program: Program, knobs: readonly Knob[] = []): Optimis
   facts.narrow(walk);
   const { values, homes } = new Walk(facts, body);
   const { out, ranges } = values;
-  return { ...program, body: slice(out, isReported), slots: ranges.length, ranges, homes };
-}
-
-/** What lasts from one pass over the program to the next. */
-class Facts {
-  changed = false;
-  /** The slots that are set in several places. */
-  readonly variables = new Set<number>();
-  /** Those that turned out to be only ever 0 or 1. */
-  readonly tests = new Set<number>();
-  /** For each loop, the ranges of its variables at the top of a pass. */
-  readonly heads = new Map<Statement, Map<number, Range>>();
-  readonly arrays: (Range | undefined)[];
-  readonly program: Program;
-  private readonly knobs = new Map<string, Range>();
-  private readonly writes = new Map<Block, { slots: Set<number>; arrays: Set<number> }>();
-  private passes = 0;
-  private isFinal = false;
-
-  constructor(program: Program, body: Block, knobs: readonly Knob[]) {
-    this.program = program;
-    const seen = new Set<number>();
-    eachStatement(body, (each) => {
-      if (setsSlot(each)) (seen.has(each.ref) ? this.variables : seen).add(each.ref);
-    });
-    this.arrays = program.arrays.map(({ values }) =>
-      values?.length ? values.map(exactly).reduce(join) : undefined,
-    );
-    for (const { array, index, range } of knobs) {
-      this.knobs.set(`${array} ${index}`, range);
-      this.arrays[array] = join(this.arrays[array] ?? range, range);
-    }
-  }
-
-  startPass(): void {
-    this.changed = false;
-    this.passes++;
-  }
-
-  cell(array: number, index: Value): Range {
-    const { values } = this.program.arrays[array];
-    const at = constantOf(index);
-    if (!values || at === undefined) return this.arrays[array] ?? ANY;
-    return this.knobs.get(`${array} ${at}`) ?? exactly(values[at] ?? 0);
-  }
-
-  /** The range that covers both what was known and what has been seen since. */
-  grown(known: Range | undefined, seen: Range): Range {
-    if (known && (this.isFinal || includes(known, seen))) return known;
-    if (!known) return this.passes > 2 * PATIENCE ? ANY : seen;
-    this.changed = true;
-    return this.passes > PATIENCE ? ANY : widen(known, seen);
-  }
-
-  /** A long chain of loops' variables can take a pass for each link. This cuts that short. */
-  get hasGivenUp(): boolean {
-    return this.passes > 2 * PATIENCE;
-  }
-
-  narrow({ reached, growth, homes, values }: Walk): void {
-    this.isFinal = true;
-    for (const [slot, { ref }] of homes)
-      if (includes(TEST, values.ranges[ref])) this.tests.add(slot);
-    for (const [loop, ranges] of reached) {
-      for (const [slot, { low, high, whole, mayBeNaN }] of ranges) {
-        const { peak = Infinity, total = 0 } = growth.get(slot) ?? {};
-        // The margin covers the rounding of each addition.
-        const most = (Math.max(1, peak) + total) * (whole && total < 2 ** 50 ? 1 : 2);
-        this.heads.get(loop)?.set(slot, between(low, Math.min(high, most), whole, mayBeNaN));
-      }
-    }
-  }
-
-  writesOf(block: Block): { slots: Set<number>; arrays: Set<number> } {
-    const known = this.writes.get(block);
-    if (known) return known;
-    const found = { slots: new Set<number>(), arrays: new Set<number>() };
-    eachStatement(block, (each) => {
-      if (each.op === "store") found.arrays.add(each.ref);
-      else if (setsSlot(each) && this.variables.has(each.ref)) found.slots.add(each.ref);
-    });
-    this.writes.set(block, found);
-    return found;
-  }
+  return {
+    ...program,
+    body: slice(out, isReported),
+    slots: ranges.length,
+    arrays: facts.specs,
+    ranges,
+    cellRanges: facts.arrays.map((range) => range ?? ANY),
+    homes,
+  };
 }
 
 /** A variable on the current path: its value if that is at hand, and else only its range. */
@@ -153,11 +71,9 @@ function inPlace(
 }
 
 /** One pass over the program, which writes its optimised form. */
-class Walk {
+class Walk implements Findings {
   readonly values = new Values();
-  /** For each loop, what its variables really held at the top of a pass. */
   readonly reached = new Map<Statement, Map<number, Range>>();
-  /** For each variable, the most that it is set to outright, and all that is ever added to it. */
   readonly growth = new Map<number, { peak: number; total: number }>();
   private readonly facts: Facts;
   private readonly holdings = new Map<number, Holding>();
@@ -249,8 +165,14 @@ class Walk {
     if (op === "slot") return this.read(ref);
     const args = expr.args.map((each) => this.evaluate(each));
     if (op === "random") return this.values.shared(op, ref, args, between(0, 1 - 2 ** -53, false));
-    if (op !== "load") return this.values.apply(op, ...args);
-    return this.values.shared(op, ref, args, this.facts.cell(ref, args[0]), this.versions.get(ref));
+    return op === "load" ? this.load(ref, args[0]) : this.values.apply(op, ...args);
+  }
+
+  private load(array: number, index: Value): Value {
+    const { facts, values, versions } = this;
+    const joined = index.op === "load" ? facts.joinedTable(array, index.ref as number) : undefined;
+    if (joined !== undefined) return this.load(joined, values.settled(index.args[0]));
+    return values.shared("load", array, [index], facts.cell(array, index), versions.get(array));
   }
 
   private statement(each: Statement): boolean {

@@ -26,6 +26,7 @@ export interface Value {
   readonly expr: Expr;
   range: Range;
   readonly op?: Operation["op"];
+  readonly ref?: number;
   readonly args: readonly Value[];
   /** It is at most the greater of 1 and an earlier value of this slot, plus `by`. */
   rise?: { readonly slot: number; readonly by: number };
@@ -76,7 +77,7 @@ export class Values {
   define(expr: Operation, range: Range, args: readonly Value[] = []): Value {
     const slot = this.newSlot(range);
     this.out.push(statement("set", slot.ref, [expr]));
-    return { expr: slot, range, op: expr.op, args };
+    return { expr: slot, range, op: expr.op, ref: expr.ref, args };
   }
 
   /** The operation's value, which is worked out again only if `version` differs. */

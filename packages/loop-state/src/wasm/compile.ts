@@ -76,11 +76,14 @@ function layOut(program: Optimised, batch: number, asked?: Lanes): Module {
     keys: memory.reserve(3 * 4 * lanes),
     tens: memory.reserve(4 * lanes + 4),
     run: memory.reserve(4),
+    discard: memory.reserve(8 * lanes),
     warnings: memory.reserve(program.warnings.length),
     arrays: program.arrays.map(({ length, values }, array) =>
       values
-        ? memory.place(Float64Array.from(values))
-        : memory.reserve(8 * length * (shapes.varyingArrays.has(array) ? lanes : 1)),
+        ? memory.place((shapes.cellKinds[array] === "int" ? Int32Array : Float64Array).from(values))
+        : memory.reserve(
+            shapes.cellSize(array) * length * (shapes.varyingArrays.has(array) ? lanes : 1),
+          ),
     ),
     outputs: memory.reserve(8 * batch * program.outputs),
   };

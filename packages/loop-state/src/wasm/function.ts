@@ -1,7 +1,16 @@
 // Statements as instructions. Where lanes can take different branches, each branch runs under a
 // mask, and a slot keeps its old value in the lanes that the mask leaves out.
 import type { Optimised } from "../program/optimise.ts";
-import { type Block, contains, type Expr, isConstant, type Statement } from "../program/program.ts";
+import {
+  type Block,
+  contains,
+  type Expr,
+  eachStatement,
+  isConstant,
+  type Statement,
+  setsSlot,
+} from "../program/program.ts";
+import { eachRead } from "../program/slice.ts";
 import { Code, TYPE } from "./encoding.ts";
 import type { Memory } from "./memory.ts";
 import { type Operand, Operands } from "./operands.ts";
@@ -29,6 +38,8 @@ export interface Module {
     readonly tens: number;
     /** The index of the first of the current runs. */
     readonly run: number;
+    /** Room for a value that nothing reads. */
+    readonly discard: number;
     readonly warnings: number;
     readonly outputs: number;
   };
@@ -56,6 +67,8 @@ export class FunctionWriter {
     number,
     Pick<Operand, "opposite" | "words"> & { held: Storage[] }
   >();
+  /** The slots whose value V8 is still free to work out later. */
+  private readonly movable = new Set<number>();
   private mask: Mask | undefined;
 
   constructor(module: Module, code: Code) {
@@ -71,9 +84,11 @@ export class FunctionWriter {
       this.statement(each, depth);
       this.scratch.release();
     }
-    for (const slot of this.owned[depth]?.splice(0) ?? [])
+    for (const slot of this.owned[depth]?.splice(0) ?? []) {
+      this.movable.delete(slot);
       for (const each of [this.slots.get(slot), ...(this.extras.get(slot)?.held ?? [])])
         each?.release();
+    }
   }
 
   private slot(slot: number): Storage {
@@ -118,20 +133,26 @@ export class FunctionWriter {
   private cell(array: number, index: Operand): Storage {
     const { shapes, lanes, addresses } = this.module;
     const varying = shapes.varyingArrays.has(array);
-    const offset = this.operands.bits("mul", index, varying ? 8 * lanes : 8);
-    return inMemory(this.operands, { kind: "real", varying }, addresses.arrays[array], offset);
+    const offset = this.operands.bits("mul", index, shapes.cellSize(array) * (varying ? lanes : 1));
+    return inMemory(
+      this.operands,
+      { kind: shapes.cellKinds[array], varying },
+      addresses.arrays[array],
+      offset,
+    );
   }
 
   private gather(array: number, index: Operand): Operand {
     const { operands, module } = this;
+    const kind = module.shapes.cellKinds[array];
     // A lane that the mask leaves out may hold any index.
     const last = operands.constant(module.program.arrays[array].length - 1, "int", true);
     const safe = operands.instruction("i32x4.min_u", "int", [
       operands.as(index, "int", true),
       last,
     ]);
-    const offsets = this.scratch.keep(operands.bits("shl", safe, 3));
-    return operands.gather(module.addresses.arrays[array], offsets, "real");
+    const offsets = this.scratch.keep(operands.bits("shl", safe, kind === "int" ? 2 : 3));
+    return operands.gather(module.addresses.arrays[array], offsets, kind);
   }
 
   /** `home` is the depth of the block that the place belongs to. */
@@ -183,6 +204,9 @@ export class FunctionWriter {
     const { mask, operands, module } = this;
     const { kinds, homes } = module.shapes;
     const place = this.slot(slot);
+    const isComputed =
+      !isConstant(expr) && (expr.op === "slot" ? this.movable.has(expr.ref) : expr.op !== "load");
+    if (isComputed && !module.shared.has(slot)) this.movable.add(slot);
     const change = changeOf(slot, expr);
     if (mask && mask.depth > homes[slot].depth && change) {
       const by = operands.masked(this.operand(change.by), mask.lanes);
@@ -290,12 +314,28 @@ export class FunctionWriter {
     }
   }
 
+  /**
+   * V8 moves arithmetic down to where it is first needed, even into a loop, where it is then done in
+   * every pass. Storing a value before the loop keeps its arithmetic there.
+   */
+  private pinInputs(body: Block): void {
+    const inputs = new Set<number>();
+    eachStatement(body, (each) => eachRead(each, (slot) => inputs.add(slot)));
+    eachStatement(body, (each) => setsSlot(each) && inputs.delete(each.ref));
+    for (const slot of inputs) {
+      if (!this.movable.delete(slot)) continue;
+      const value = this.slot(slot);
+      inMemory(this.operands, value, this.module.addresses.discard).assign(value);
+    }
+  }
+
   private loop({ ref, blocks }: Statement, count: Operand, goesOn: Operand, depth: number): void {
     const { operands, code } = this;
     const index = this.slot(ref);
     const isUnder = operands.apply("less", [index, count], "test");
     const test = goesOn.constant === 1 ? isUnder : operands.apply("and", [isUnder, goesOn], "test");
     const lanes = test.varying ? this.narrowed(operands.constant(1)) : undefined;
+    this.pinInputs(blocks[0]);
     index.assign(operands.constant(0));
     code.open("loop");
     if (lanes) {

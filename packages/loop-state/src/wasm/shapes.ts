@@ -49,6 +49,7 @@ const PASSES_MAX = 50;
 
 export class Shapes {
   readonly kinds: Kind[];
+  readonly cellKinds: ("int" | "real")[];
   /** By slot, the innermost block that holds all its uses, and how deep that lies. */
   readonly homes: { block: Block; depth: number }[] = [];
   readonly varyingArrays = new Set<number>();
@@ -64,6 +65,7 @@ export class Shapes {
   constructor(program: Optimised, lanes: number) {
     this.program = program;
     this.kinds = program.ranges.map((range) => (fitsInt32(range) ? "int" : "real"));
+    this.cellKinds = program.cellRanges.map((range) => (fitsInt32(range) ? "int" : "real"));
     this.findTests();
     this.findHomes(program.body, []);
     if (lanes === 1)
@@ -83,6 +85,11 @@ export class Shapes {
 
   of(slot: number): Shape {
     return { kind: this.kinds[slot], varying: this.varyingSlots.has(slot) };
+  }
+
+  /** The bytes of one of the array's cells, for one lane. */
+  cellSize(array: number): number {
+    return this.cellKinds[array] === "int" ? 4 : 8;
   }
 
   varies = (expr: Expr): boolean => {
