@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadGraph, run, runSeeds, simulate, simulationJob, simulationTask } from "../index.ts";
-import { codeOf, fixture, graphOf } from "../testing/graphs.ts";
+import { codeOf, fixture, graphOf, modelOf } from "../testing/graphs.ts";
+import { simulateRanges } from "./task.ts";
 
 const economy = loadGraph(JSON.parse(fixture("free-to-play.json")));
 const options = { baseSeed: 5, runs: 150, steps: 60, series: true, tracked: ["gold", "gems"] };
@@ -90,3 +91,28 @@ test.each([
 ])("%j is refused before any run", (bad, code) => {
   expect(codeOf(() => simulationJob(economy, bad))).toBe(code);
 });
+
+test.each([1, 4, 8])(
+  "with %i lanes, counted bands equal the interpreter's, whatever the values",
+  (lanes) => {
+    const graph = modelOf(`
+pools: { near: 0, wide: 0, halves: 0, fixed: 0 }
+registers: { below: 100 - near }
+rules:
+  r:
+    do:
+      - near += roll(0.3)
+      - wide += between(0, 60)
+      - halves += if(roll(0.02), 0.5, 1)
+      - fixed += 3
+      - if roll(0.002): end`);
+    const tracked = ["near", "wide", "halves", "fixed", "below"];
+    const { job } = simulationJob(graph, { runs: 1, steps: 500, tracked, series: true });
+    const [compiled, interpreted] = [lanes, "interpreter"].map((backEnd) => {
+      const doRange = simulateRanges(graph, job, { backEnd });
+      return [doRange(0, 0), doRange(0, 131), doRange(131, 200)].map(({ series }) => series);
+    });
+    expect(compiled).toEqual(interpreted);
+    expect(compiled[1].counts.reduce((a, b) => a + b)).toBe(131 * 501 * 5);
+  },
+);

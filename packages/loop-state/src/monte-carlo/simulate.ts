@@ -1,10 +1,9 @@
 import { doHere, type RangeJob, sha256 } from "@tickwork/determinism";
-import { ProblemError } from "@tickwork/documents";
 import { unique } from "../collections.ts";
 import { type Graph, type Named, sortDiagnostics } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
 import { keyOf } from "../graph/warnings.ts";
-import { grouped, LIMITS, requireCount, requireWithin } from "../limits.ts";
+import { LIMITS, requireCount, requireWithin } from "../limits.ts";
 import type { Sample } from "../metrics/combine.ts";
 import { readMetric } from "../metrics/metric.ts";
 import { readSeed, type Seed } from "../program/luck.ts";
@@ -74,8 +73,10 @@ export interface Simulation {
   readonly seriesTallies?: Tallies;
 }
 
-/** Numbers in one range's part, or counted into it for bands by step. */
-const RANGE_VALUES = { finals: 1 << 20, trace: 1 << 24 };
+/** The most final values in one range's part. */
+const RANGE_FINALS = 1 << 20;
+/** A part with bands by step is large however few its runs, so a range has at least this many values. */
+const RANGE_SERIES = 1 << 24;
 
 /** A simulation as ranges of runs, for `simulationTask` to do on threads or other machines. */
 export function simulationJob(
@@ -116,16 +117,17 @@ export function simulationJob(
   const measured = statistics.map(() => new Float64Array(runs));
   const endedAt = new Uint32Array(steps + 1);
   const diagnostics = new Map<string, Diagnostic>();
-  const tallies = new Merger();
+  const tallies = new Merger(LIMITS.seriesValues);
   let columns: readonly Column[] = [];
-  const runsInRange = series ? RANGE_VALUES.trace / (steps + 1) : RANGE_VALUES.finals;
-  const rangeMax = Math.max(1, Math.floor(runsInRange / Math.max(1, width + statistics.length)));
+  const runsFor = (size: number): number =>
+    Math.max(1, Math.floor(size / Math.max(1, width + statistics.length)));
+  const rangeMax = runsFor(RANGE_FINALS);
 
   return {
     task: "loop.simulate",
     job,
     count: runs,
-    rangeMin: series ? rangeMax : 1,
+    rangeMin: series ? Math.min(rangeMax, runsFor(RANGE_SERIES / (steps + 1))) : 1,
     rangeMax,
     accept(part, from) {
       values.set(part.finals, from * width);
@@ -135,10 +137,6 @@ export function simulationJob(
         if (step > 0) endedAt[step] += part.endings.counts[i];
       for (const diagnostic of part.diagnostics) diagnostics.set(keyOf(diagnostic), diagnostic);
       if (part.series) tallies.add(part.series);
-      if (tallies.size > LIMITS.seriesValues) {
-        const message = `Exact bands by step need over ${grouped(LIMITS.seriesValues)} distinct values here. Track fewer Pools, take fewer runs or steps, or do without the bands.`;
-        throw new ProblemError({ code: "too-large", message });
-      }
     },
     result() {
       const final = ids.map((id, column): [string, FinalValues] => {

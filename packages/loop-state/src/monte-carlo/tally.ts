@@ -1,3 +1,6 @@
+import { ProblemError } from "@tickwork/documents";
+import { grouped } from "../limits.ts";
+
 /**
  * For each of a number of cells, its distinct values in ascending order and how often each came.
  * Where values repeat, as they do in most economies, exact quantiles of any number of runs fit.
@@ -22,30 +25,39 @@ export function cellOf({ offsets, values, counts }: Tallies, cell: number): Tall
 /** Bounds the size of a Counter's table. */
 const SLOTS_MAX = 1 << 22;
 
+/** How wide each cell's window can be. */
+export function slotsFor(cells: number, wanted: number): number {
+  return Math.max(1, Math.min(wanted, Math.floor(SLOTS_MAX / Math.max(1, cells))));
+}
+
 /**
  * Counts samples, none of them -0, and passes over NaN. Each cell has a window of whole numbers
  * around the first value that it saw, with a count for each. Any other value is listed.
  */
 export class Counter {
+  /** How many values are in the lists. */
+  listed = 0;
   private readonly cells: number;
   private readonly slots: number;
   private readonly table: Uint32Array;
-  /** By cell, the number that its first slot counts, or NaN. */
-  private readonly starts: Float64Array;
+  /** By cell, the number that its first slot counts, or -1 before its first sample. */
+  private readonly starts: Int32Array;
   /** By cell, the listed values, in order, each with how often it came in a row. */
   private readonly lists: (number[] | undefined)[] = [];
 
-  constructor(cells: number, slots: number) {
+  /** `shared` are arrays in which compiled code counts too. */
+  constructor(cells: number, slots: number, shared?: { table: Uint32Array; starts: Int32Array }) {
     this.cells = cells;
-    this.slots = Math.max(1, Math.min(slots, Math.floor(SLOTS_MAX / Math.max(1, cells))));
-    this.table = new Uint32Array(cells * this.slots);
-    this.starts = new Float64Array(cells).fill(Number.NaN);
+    this.slots = slotsFor(cells, slots);
+    this.table = shared?.table ?? new Uint32Array(cells * this.slots);
+    this.starts = (shared?.starts ?? new Int32Array(cells)).fill(-1);
   }
 
   /** Adds `count` samples to a cell. They lie `stride` apart, from `at`. */
   add(cell: number, samples: Float64Array, at: number, count: number, stride = 1): void {
     const { slots, table, starts } = this;
-    if (Number.isNaN(starts[cell])) starts[cell] = Math.max(0, (samples[at] | 0) - (slots >> 1));
+    if (starts[cell] < 0)
+      starts[cell] = Math.max(0, Math.min(2 ** 30, (samples[at] | 0) - (slots >> 1)));
     const [start, row] = [starts[cell] | 0, (cell * slots) | 0];
     for (let i = at, end = at + count * stride; i < end; i += stride) {
       const value = samples[i];
@@ -61,31 +73,47 @@ export class Counter {
     this.lists[cell] ??= [];
     const list = this.lists[cell];
     if (list[list.length - 2] === value) list[list.length - 1] += count;
-    else list.push(value, count);
+    else {
+      list.push(value, count);
+      this.listed++;
+    }
   }
 
   /** The counts so far. The Counter starts again from nothing. */
   take(): Tallies {
     const { cells, slots, table, starts, lists } = this;
-    const tallies = Array.from({ length: cells }, (_, cell) => {
-      for (let slot = 0; slot < slots; slot++)
-        if (table[cell * slots + slot] > 0)
-          this.list(cell, starts[cell] + slot, table[cell * slots + slot]);
-      return sorted(lists[cell] ?? []);
-    });
+    let most = this.listed;
+    for (let i = 0; i < table.length; i++) most += Number(table[i] > 0);
+    const offsets = new Uint32Array(cells + 1);
+    const [values, counts] = [new Float64Array(most), new Uint32Array(most)];
+    let size = 0;
+    for (let cell = 0; cell < cells; cell++) {
+      const others = lists[cell] ? sorted(lists[cell] as number[]) : NONE;
+      let next = 0;
+      // The window is in order already, so the listed values are merged into it.
+      for (let slot = 0; slot <= slots; slot++) {
+        let count = slot < slots ? table[cell * slots + slot] : 0;
+        if (count === 0 && slot < slots) continue;
+        const value = slot < slots ? starts[cell] + slot : Number.NaN;
+        for (; next < others.values.length && !(others.values[next] >= value); next++) {
+          values[size] = others.values[next];
+          counts[size++] = others.counts[next];
+        }
+        if (count === 0) continue;
+        if (others.values[next] === value) count += others.counts[next++];
+        values[size] = value;
+        counts[size++] = count;
+      }
+      offsets[cell + 1] = size;
+    }
     table.fill(0);
     lists.length = 0;
-    const offsets = new Uint32Array(cells + 1);
-    for (const [cell, { values }] of tallies.entries())
-      offsets[cell + 1] = offsets[cell] + values.length;
-    const [values, counts] = [new Float64Array(offsets[cells]), new Uint32Array(offsets[cells])];
-    for (const [cell, tally] of tallies.entries()) {
-      values.set(tally.values, offsets[cell]);
-      counts.set(tally.counts, offsets[cell]);
-    }
-    return { offsets, values, counts };
+    this.listed = 0;
+    return { offsets, values: values.slice(0, size), counts: counts.slice(0, size) };
   }
 }
+
+const NONE: Tally = { values: new Float64Array(), counts: new Uint32Array() };
 
 /** From pairs of a value and its count, in any order. */
 function sorted(pairs: readonly number[]): Tally {
@@ -138,6 +166,12 @@ function mergeTallies(a: Tallies, b: Tallies): Tallies {
 /** Merges parts as they come, always those of like size, so that no value is copied many times. */
 export class Merger {
   private readonly stack: Tallies[] = [];
+  private readonly limit: number;
+
+  /** `limit` is the most distinct values that it may hold. */
+  constructor(limit = Infinity) {
+    this.limit = limit;
+  }
 
   add(part: Tallies): void {
     let top = part;
@@ -147,11 +181,9 @@ export class Merger {
     )
       top = mergeTallies(this.stack.pop() as Tallies, top);
     this.stack.push(top);
-  }
-
-  /** At least this many of the values are distinct. */
-  get size(): number {
-    return this.stack[0]?.values.length ?? 0;
+    if (this.stack[0].values.length <= this.limit) return;
+    const message = `Exact bands by step need over ${grouped(this.limit)} distinct values here. Track fewer Pools, take fewer runs or steps, or do without the bands.`;
+    throw new ProblemError({ code: "too-large", message });
   }
 
   /** At least one part must have come. */

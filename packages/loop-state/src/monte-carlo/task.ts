@@ -2,7 +2,7 @@ import { quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type Graph, loadGraph } from "../graph/load.ts";
 import type { Diagnostic } from "../graph/plan.ts";
-import { requireCount, requireWithin } from "../limits.ts";
+import { LIMITS, requireCount, requireWithin } from "../limits.ts";
 import { poolPlaces } from "../live/layout.ts";
 import type { Lowering } from "../lowering/lowering.ts";
 import { readRegister } from "../lowering/members.ts";
@@ -14,7 +14,7 @@ import type { Expr } from "../program/program.ts";
 import { type Column, Sampler, type SamplerOptions } from "../sampling/sampler.ts";
 import type { Observer } from "../sampling/whole-run.ts";
 import { type Packed, packed, runSeeds } from "./runs.ts";
-import { Counter, type Tallies } from "./tally.ts";
+import { Counter, Merger, type Tallies } from "./tally.ts";
 
 const jobSchema = z.object({
   graph: z.unknown(),
@@ -24,6 +24,9 @@ const jobSchema = z.object({
   series: z.boolean(),
   metrics: z.array(z.string()).optional(),
 });
+
+/** Past this many, the values that a Counter lists are merged, so that their repeats take no room. */
+const LISTED_MAX = 1 << 22;
 
 export type SimulationJob = z.output<typeof jobSchema>;
 
@@ -116,22 +119,23 @@ export function simulateRanges(
   checkJob(job);
   const { steps, series, metrics = [] } = job;
   const statistics = metrics.flatMap((text) => readMetric(graph, text, steps).statistics);
+  const width = job.tracked.length;
+  const cells = series ? (steps + 1) * width : 0;
   const sampler = new Sampler(
     graph,
     {
       ...statisticsObservation(statistics, steps),
       observe: (model) => observeFinals(model, job, statistics),
     },
-    options,
+    { ...options, counted: series ? { first: width + 1, cells } : undefined },
   );
   const seedOf = runSeeds(job.baseSeed, graph.luck);
-  const width = job.tracked.length;
-  const cells = series ? (steps + 1) * width : 0;
-  const [counter, endings] = [new Counter(cells, 256), new Counter(1, steps + 1)];
+  const endings = new Counter(1, steps + 1);
 
   return (from, to) => {
     const finals = new Float64Array((to - from) * width);
     const measured = statistics.map(() => new Float64Array(to - from));
+    const bands = new Merger(LIMITS.seriesValues);
     sampler.run(seedOf, from, to, (outputs, stride, first, count) => {
       for (let column = 0; column < width; column++) {
         for (let run = 0, at = (first - from) * width + column; run < count; run++, at += width)
@@ -142,14 +146,14 @@ export function simulateRanges(
         values.set(outputs.subarray(at, at + count), first - from);
       }
       endings.add(0, outputs, width * stride, count);
-      for (let cell = 0; cell < cells; cell++)
-        counter.add(cell, outputs, (width + 1 + cell) * stride, count);
+      if (sampler.counter.listed > LISTED_MAX) bands.add(sampler.counter.take());
     });
+    bands.add(sampler.counter.take());
     return {
       finals: packed(finals),
       measured: measured.map(packed),
       endings: endings.take(),
-      series: series ? counter.take() : undefined,
+      series: series ? bands.result() : undefined,
       columns: from === 0 ? sampler.columns.toSpliced(width, 1 + cells) : undefined,
       diagnostics: sampler.takeDiagnostics(),
     };

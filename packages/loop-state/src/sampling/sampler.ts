@@ -7,6 +7,7 @@ import { keyOf, runningDiagnostic } from "../graph/warnings.ts";
 import { Causes } from "../live/faults.ts";
 import type { Event } from "../lowering/events.ts";
 import type { Binding, Lowering } from "../lowering/lowering.ts";
+import { Counter, slotsFor } from "../monte-carlo/tally.ts";
 import { Interpreter, Stop } from "../program/interpreter.ts";
 import { seededRandom } from "../program/luck.ts";
 import { type Optimised, optimise } from "../program/optimise.ts";
@@ -14,6 +15,7 @@ import { type Cell, eachStatement, isConstant, type Program } from "../program/p
 import { ANY, between, exactly, type Range } from "../program/ranges.ts";
 import { hasLuck, reachedByLuck, withDraws } from "../program/slice.ts";
 import { compile, type Kernel, type Lanes } from "../wasm/compile.ts";
+import type { Windows } from "../wasm/outputs.ts";
 import { type Observation, wholeRun } from "./whole-run.ts";
 
 export interface SamplerOptions {
@@ -21,6 +23,8 @@ export interface SamplerOptions {
   readonly free?: ReadonlyMap<string, boolean>;
   /** For tests and benchmarks. Default: compiled, with as many lanes as pay. */
   readonly backEnd?: Lanes | "interpreter";
+  /** Columns that go into `counter`, and whose outputs then mean nothing. */
+  readonly counted?: Omit<Windows, "slots">;
 }
 
 /** What the program shows of one of its outputs without running. */
@@ -43,6 +47,8 @@ export type TakeBatch = (
 /** The outputs of one batch should stay in the processor's cache. */
 const BATCH_VALUES = 1 << 17;
 const BATCH_MAX = 1024;
+/** The whole numbers around its first value that a counted column has room for. */
+const WINDOW = 256;
 /** V8 moves to optimised code only between calls, so a call is kept to about this many steps. */
 const CALL_STEPS = 20_000;
 /** A free value may be up to this large, and a range that reaches the root of it is no real bound. */
@@ -61,6 +67,8 @@ export class Sampler {
   private readonly steps: number;
   private readonly batch: number;
   private readonly cells: Map<string, Cell>;
+  private hasCounted = false;
+  private ownCounter: Counter | undefined;
   private values: Values = {};
   private compiled: { kernel: Kernel | undefined } | undefined;
   private interpreted: { interpreter: Interpreter<Event>; run(seed: number): void } | undefined;
@@ -110,11 +118,42 @@ export class Sampler {
         kernel:
           backEnd === "interpreter"
             ? undefined
-            : compile(this.optimised, this.batch, this.hasLuck ? backEnd : 1),
+            : compile(this.optimised, this.batch, this.hasLuck ? backEnd : 1, this.windows),
       };
       this.set(this.values);
     }
     return this.compiled.kernel;
+  }
+
+  /** Absent if runs may be copied or made again, which the kernel could not count rightly. */
+  private get windows(): Windows | undefined {
+    const { counted } = this.options;
+    const mayRerun = this.program.sites.some(
+      ({ generator, clock }) => generator === "loop-studio" && clock === "count",
+    );
+    return counted && this.hasLuck && !mayRerun
+      ? { ...counted, slots: slotsFor(counted.cells, WINDOW) }
+      : undefined;
+  }
+
+  /** The values of the counted columns, from all runs since it was last taken. */
+  get counter(): Counter {
+    this.ownCounter ??= new Counter(this.options.counted?.cells ?? 0, WINDOW, this.kernel?.windows);
+    return this.ownCounter;
+  }
+
+  /** Counts what the kernel has not, and marks the outputs as empty again. */
+  private countRest(outputs: Float64Array, count: number): void {
+    const { first = 0, cells = 0 } = this.options.counted ?? {};
+    const { batch, counter } = this;
+    const written = this.kernel?.windows?.written;
+    for (let cell = 0, at = first * batch; cell < cells; cell++, at += batch) {
+      if (written?.[first + cell] === 0) continue;
+      counter.add(cell, outputs, at, count);
+      if (written) outputs.fill(Number.NaN, at, at + batch);
+    }
+    written?.fill(0);
+    this.hasCounted = true;
   }
 
   /** Changes the free values. */
@@ -140,6 +179,7 @@ export class Sampler {
         for (let at = 0; at < outputs.length; at += batch)
           outputs.fill(outputs[at], at, at + batch);
       }
+      this.countRest(outputs, count);
       take(outputs, batch, first, count);
     }
   }
@@ -148,12 +188,15 @@ export class Sampler {
     const { kernel } = this;
     const lanes = kernel?.lanes ?? 1;
     const padded = lanes * Math.ceil(count / lanes);
+    const filled = lanes * Math.floor(count / lanes);
     const stride = lanes * Math.ceil(CALL_STEPS / (lanes * this.steps));
     // Spare lanes repeat the last run, so that they can raise no fault or warning of their own.
     for (let run = 0; kernel && run < padded; run++)
       kernel.setSeed(run, seedOf(Math.min(run, count - 1)));
     for (let run = 0; run < count; ) {
-      const end = Math.min(padded, run + stride);
+      const end = Math.min(run < filled ? filled : padded, run + stride);
+      // The first batch sets where the windows start, and spare lanes must not be counted.
+      kernel?.windows?.isOn.fill(Number(this.hasCounted && run < filled));
       run = kernel ? kernel.run(run, end) : run;
       if (run === end) continue;
       for (const past = Math.min(count, run + lanes); run < past; run++)

@@ -5,6 +5,7 @@ import { eachRead } from "../program/slice.ts";
 import { Code, encodeModule, TYPE } from "./encoding.ts";
 import { FunctionWriter, type Module } from "./function.ts";
 import { Memory } from "./memory.ts";
+import type { Windows } from "./outputs.ts";
 import { Shapes } from "./shapes.ts";
 import { isCall, split } from "./split.ts";
 import { inLocals, inMemory } from "./storage.ts";
@@ -19,6 +20,17 @@ declare const WebAssembly: {
   CompileError: new () => Error;
 };
 
+/** Where the kernel counts results, in place of writing them to `outputs`. */
+interface KernelWindows {
+  /** For each cell, a count for each whole number from its start. */
+  readonly table: Uint32Array;
+  readonly starts: Int32Array;
+  /** For each column, 1 once any run's result was written and not counted. */
+  readonly written: Uint8Array;
+  /** While its one element is 0, nothing is counted. */
+  readonly isOn: Int32Array;
+}
+
 /** A program compiled to WebAssembly. */
 export interface Kernel {
   /** How many runs go side by side. */
@@ -27,6 +39,7 @@ export interface Kernel {
   readonly outputs: Float64Array;
   /** A byte for each of the program's warnings, which is 1 once it has come up. */
   readonly warned: Uint8Array;
+  readonly windows?: KernelWindows;
   setCell(cell: Cell, value: number): void;
   setSeed(run: number, seed: number): void;
   /**
@@ -43,10 +56,15 @@ export type Lanes = (typeof LANES)[number];
  * Gives nothing where the host forbids WebAssembly or has none. `batch` is a multiple of 8.
  * Without `lanes`, it takes as many as the program's branches make worthwhile.
  */
-export function compile(optimised: Optimised, batch: number, lanes?: Lanes): Kernel | undefined {
+export function compile(
+  optimised: Optimised,
+  batch: number,
+  lanes?: Lanes,
+  windows?: Windows,
+): Kernel | undefined {
   if (typeof WebAssembly === "undefined") return undefined;
   const program = { ...optimised, body: split(optimised.body) };
-  const module = layOut(program, batch, lanes);
+  const module = layOut(program, batch, lanes, windows);
   const seeds = module.memory.reserve(3 * 4 * batch);
   writeEntry(module, seeds);
   const bytes = encodeModule(module.functions, module.memory.size);
@@ -67,7 +85,7 @@ function isForbidden(): boolean {
   }
 }
 
-function layOut(program: Optimised, batch: number, asked?: Lanes): Module {
+function layOut(program: Optimised, batch: number, asked?: Lanes, windows?: Windows): Module {
   let shapes = new Shapes(program, asked ?? 4);
   const lanes = shapes.fitsLanes ? (asked ?? shapes.bestLanes()) : 1;
   if (lanes === 1 && asked !== 1) shapes = new Shapes(program, lanes);
@@ -75,7 +93,6 @@ function layOut(program: Optimised, batch: number, asked?: Lanes): Module {
   const addresses = {
     keys: memory.reserve(3 * 4 * lanes),
     tens: memory.reserve(4 * lanes + 4),
-    run: memory.reserve(4),
     discard: memory.reserve(8 * lanes),
     warnings: memory.reserve(program.warnings.length),
     arrays: program.arrays.map(({ length, values }, array) =>
@@ -85,14 +102,25 @@ function layOut(program: Optimised, batch: number, asked?: Lanes): Module {
             shapes.cellSize(array) * length * (shapes.varyingArrays.has(array) ? lanes : 1),
           ),
     ),
+  };
+  const layout = {
+    batch,
+    run: memory.reserve(4),
     outputs: memory.reserve(8 * batch * program.outputs),
+    windows: windows && {
+      ...windows,
+      table: memory.reserve(4 * windows.cells * windows.slots),
+      starts: memory.reserve(4 * windows.cells),
+      written: memory.reserve(program.outputs),
+      isOn: memory.reserve(4),
+    },
   };
   const shared = new Map<number, number>();
   for (const slot of sharedSlots(program.body)) {
     const { kind, varying } = shapes.of(slot);
     shared.set(slot, memory.reserve((kind === "real" ? 8 : 4) * (varying ? lanes : 1)));
   }
-  return { program, shapes, lanes, batch, memory, functions: [], shared, addresses };
+  return { program, shapes, lanes, layout, memory, functions: [], shared, addresses };
 }
 
 function sharedSlots(body: Block): Set<number> {
@@ -116,7 +144,8 @@ function sharedSlots(body: Block): Set<number> {
 
 /** The exported function, which makes one group of runs after another. */
 function writeEntry(module: Module, seeds: number): void {
-  const { lanes, batch, addresses, program } = module;
+  const { lanes, layout, addresses, program } = module;
+  const { batch } = layout;
   const code = new Code([TYPE.i32, TYPE.i32]);
   const writer = new FunctionWriter(module, code);
   const { operands } = writer;
@@ -124,7 +153,7 @@ function writeEntry(module: Module, seeds: number): void {
   const [run, to] = [0, 1].map((parameter) => inLocals(operands, scalar, [parameter]));
   const shape = { kind: "int", varying: lanes > 1 } as const;
   code.open("loop");
-  inMemory(operands, scalar, addresses.run).assign(run);
+  inMemory(operands, scalar, layout.run).assign(run);
   for (const which of [0, 1, 2]) {
     const key = inMemory(operands, shape, seeds + 4 * batch * which, operands.bits("shl", run, 2));
     inMemory(operands, shape, addresses.keys + 4 * lanes * which).assign(key);
@@ -137,18 +166,25 @@ function writeEntry(module: Module, seeds: number): void {
 }
 
 function kernelOf(
-  { program, lanes, batch, memory, addresses }: Module,
+  { program, lanes, layout, memory, addresses }: Module,
   seeds: number,
   { r: runAll, m: { buffer } }: InstanceType<typeof WebAssembly.Instance>["exports"],
 ): Kernel {
   memory.fill(buffer);
+  const { batch, windows } = layout;
   const keys = new Int32Array(buffer, seeds, 3 * batch);
-  const progress = new Int32Array(buffer, addresses.run, 1);
+  const progress = new Int32Array(buffer, layout.run, 1);
   const hashesText = program.sites.some(({ generator }) => generator === "loop-studio");
   return {
     lanes,
-    outputs: new Float64Array(buffer, addresses.outputs, batch * program.outputs),
+    outputs: new Float64Array(buffer, layout.outputs, batch * program.outputs),
     warned: new Uint8Array(buffer, addresses.warnings, program.warnings.length),
+    windows: windows && {
+      table: new Uint32Array(buffer, windows.table, windows.cells * windows.slots),
+      starts: new Int32Array(buffer, windows.starts, windows.cells),
+      written: new Uint8Array(buffer, windows.written, program.outputs),
+      isOn: new Int32Array(buffer, windows.isOn, 1),
+    },
     setCell({ array, index }, value) {
       new Float64Array(buffer, addresses.arrays[array] + 8 * index, 1)[0] = value;
     },

@@ -14,6 +14,7 @@ import { eachRead } from "../program/slice.ts";
 import { Code, TYPE } from "./encoding.ts";
 import type { Memory } from "./memory.ts";
 import { type Operand, Operands } from "./operands.ts";
+import { type OutputLayout, output } from "./outputs.ts";
 import { random } from "./random.ts";
 import { changeOf, type Kind, type Shapes } from "./shapes.ts";
 import { isCall, sizeOf } from "./split.ts";
@@ -24,8 +25,7 @@ export interface Module {
   readonly program: Optimised;
   readonly shapes: Shapes;
   readonly lanes: number;
-  /** Runs that one column of outputs has room for. */
-  readonly batch: number;
+  readonly layout: OutputLayout;
   readonly memory: Memory;
   readonly functions: Code[];
   /** The addresses of the slots that several functions use. */
@@ -36,12 +36,9 @@ export interface Module {
     readonly keys: number;
     /** Loop Studio's hash up to the step's last digit for all lanes, and then those digits' number. */
     readonly tens: number;
-    /** The index of the first of the current runs. */
-    readonly run: number;
     /** Room for a value that nothing reads. */
     readonly discard: number;
     readonly warnings: number;
-    readonly outputs: number;
   };
 }
 
@@ -74,7 +71,13 @@ export class FunctionWriter {
   constructor(module: Module, code: Code) {
     this.module = module;
     this.code = code;
-    this.operands = new Operands(code, module.memory, module.lanes, module.functions.length === 0);
+    this.operands = new Operands(
+      code,
+      module.memory,
+      module.lanes,
+      module.addresses.discard,
+      module.functions.length === 0,
+    );
     this.scratch = new Scratch(this.operands);
     module.functions.push(code);
   }
@@ -151,8 +154,9 @@ export class FunctionWriter {
       operands.as(index, "int", true),
       last,
     ]);
-    const offsets = this.scratch.keep(operands.bits("shl", safe, kind === "int" ? 2 : 3));
-    return operands.gather(module.addresses.arrays[array], offsets, kind);
+    return this.scratch.keep(
+      operands.gather(module.addresses.arrays[array], operands.lanesOf(safe), kind),
+    );
   }
 
   /** `home` is the depth of the block that the place belongs to. */
@@ -178,8 +182,10 @@ export class FunctionWriter {
     }
     const [a, b] = each.args.map((arg) => this.operand(arg));
     if (op === "store") this.assign(this.cell(ref, a), b);
-    else if (op === "output") this.output(a, b);
-    else if (op === "warn")
+    else if (op === "output") {
+      const assign = (place: Storage, value: Operand): void => this.assign(place, value);
+      output({ operands, scratch: this.scratch, layout: module.layout, assign }, a, b, !this.mask);
+    } else if (op === "warn")
       code
         .i32(0)
         .i32(1)
@@ -232,29 +238,6 @@ export class FunctionWriter {
     });
   }
 
-  private output(column: Operand, value: Operand): void {
-    const { operands } = this;
-    const { addresses, batch, lanes } = this.module;
-    const run = inMemory(operands, { kind: "int", varying: false }, addresses.run);
-    const offset = operands.bits(
-      "shl",
-      operands.bits("add", operands.bits("mul", column, batch), run),
-      3,
-    );
-    const place = inMemory(
-      operands,
-      { kind: "real", varying: lanes > 1 },
-      addresses.outputs,
-      offset,
-    );
-    // Adding 0 turns -0 into 0.
-    const isReal = value.kind === "real";
-    this.assign(
-      place,
-      isReal ? operands.apply("add", [value, operands.constant(0)], "real") : value,
-    );
-  }
-
   private switch(index: Operand, cases: readonly Block[], depth: number): void {
     const { code } = this;
     for (let i = 0; i <= cases.length; i++) code.open("block");
@@ -279,14 +262,6 @@ export class FunctionWriter {
     return lanes;
   }
 
-  private pushAnyOf(lanes: Operand): void {
-    for (let part = 0; part < this.operands.parts(lanes); part++) {
-      lanes.push(part);
-      if (part > 0) this.code.op("v128.or");
-    }
-    this.code.op("v128.any_true");
-  }
-
   private under(lanes: Storage, block: Block, depth: number): void {
     const outer = this.mask;
     this.mask = { lanes, depth };
@@ -306,7 +281,7 @@ export class FunctionWriter {
             : operands.apply("not", [on], "test");
       const lanes = this.narrowed(test);
       const isTested = lanes.varying && (sizeOf(block) > UNTESTED_SIZE || needsALane(block));
-      if (isTested) this.pushAnyOf(lanes);
+      if (isTested) operands.pushAny(lanes);
       if (isTested) code.open("if");
       this.under(lanes, block, depth);
       if (isTested) code.op("end");
@@ -340,7 +315,7 @@ export class FunctionWriter {
     code.open("loop");
     if (lanes) {
       lanes.assign(operands.apply("and", [lanes, test], "test"));
-      this.pushAnyOf(lanes);
+      operands.pushAny(lanes);
     } else test.push(0);
     code.open("if");
     if (lanes) this.under(lanes, blocks[0], depth);

@@ -41,10 +41,13 @@ export class Operands {
   readonly code: Code;
   readonly memory: Memory;
   readonly lanes: number;
+  /** The address of room for one value of any shape. */
+  private readonly spare: number;
   /** By address, the local that holds a constant vector. Absent in a function that runs briefly. */
   private readonly hoisted: Map<number, number> | undefined;
 
-  constructor(code: Code, memory: Memory, lanes: number, hoists: boolean) {
+  constructor(code: Code, memory: Memory, lanes: number, spare: number, hoists: boolean) {
+    this.spare = spare;
     this.hoisted = hoists ? new Map() : undefined;
     this.code = code;
     this.memory = memory;
@@ -314,15 +317,41 @@ export class Operands {
     return { kind: "real", varying: false, push };
   }
 
-  /** From each lane's own place in a table: `offsets` are in bytes. */
-  gather(address: number, offsets: Operand, kind: "int" | "real"): Operand {
+  /** Leaves 1 on the stack if the test holds in any lane, and else 0. */
+  pushAny(test: Operand): void {
+    for (let part = 0; part < this.parts(test); part++) {
+      test.push(part);
+      if (part > 0) this.code.op("v128.or");
+    }
+    if (test.varying) this.code.op("v128.any_true");
+  }
+
+  /**
+   * Each lane of some ints, to be used before the next call. They go through memory, because taking
+   * a vector apart would hold up the other vector instructions.
+   */
+  lanesOf(ints: Operand, load: Opcode = "i32.load"): Operand[] {
+    if (!ints.varying) return [ints];
+    const { code, spare } = this;
+    for (let part = 0; part < this.parts(ints); part++) {
+      code.i32(0);
+      ints.push(part);
+      code.access("v128.store", spare + 16 * part);
+    }
+    return Array.from({ length: this.lanes }, (_, lane) => ({
+      kind: "int",
+      varying: false,
+      push: () => void code.i32(0).access(load, spare + 4 * lane),
+    }));
+  }
+
+  /** From each lane's own place in a table. */
+  gather(address: number, indexes: readonly Operand[], kind: "int" | "real"): Operand {
     const { code } = this;
     const [count, size] = kind === "int" ? [4, 32] : [2, 64];
     const push = (part: number): void => {
-      for (let lane = count - 1; lane >= 0; lane--) {
-        offsets.push((part * count + lane) >> 2);
-        code.op("i32x4.extract_lane", (part * count + lane) & 3);
-      }
+      for (let lane = count - 1; lane >= 0; lane--)
+        this.bits("mul", indexes[part * count + lane], size / 8).push(0);
       code.access(`v128.load${size}_zero` as Opcode, address);
       for (let lane = 1; lane < count; lane++)
         code.access(`v128.load${size}_lane` as Opcode, address, lane);

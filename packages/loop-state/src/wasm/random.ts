@@ -168,11 +168,10 @@ function loopStudio(
   const { multiplier, table } = keyTail(
     `|${site.elementId}|${site.purpose}|${index.value.constant ?? ""}`,
   );
-  const offsets = scratch.keep(operands.bits("shl", operands.bits("and", hash, 255), 2));
   const address = memory.constant(`${siteName(site)} ${index.value.constant}`, () => table);
   const looked = hash.varying
-    ? operands.gather(address, offsets, "int")
-    : inMemory(operands, offsets, address, offsets);
+    ? operands.gather(address, operands.lanesOf(hash, "i32.load8_u"), "int")
+    : inMemory(operands, hash, address, operands.bits("shl", operands.bits("and", hash, 255), 2));
   hash.assign(
     operands.bits(
       "add",
