@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    # Debian, whose PostgreSQL, Redis and Chromium the tests use.
+    # Debian, whose databases, browsers and C# compiler the tests use.
     container: node:20-bookworm
     timeout-minutes: 60
     steps:
@@ -24,3 +24,21 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+
+  quick:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        node: [22, 24, 26]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v5
+        with:
+          node-version: ${{ matrix.node }}
+          package-manager-cache: false
+      - run: npm test

@@ -126,31 +126,34 @@ test.each([
   });
 });
 
-test("Ctrl-C stops the workers and leaves the old file", async () => {
-  const cwd = scratch({ "out.csv": "old" });
-  const args = [
-    "loop",
-    "sim",
-    PITY,
-    "--runs",
-    "1e6",
-    "--steps",
-    "1e6",
-    "--csv",
-    "--out",
-    "out.csv",
-  ];
-  const { child, finished } = start(process.execPath, [MAIN, ...args], { cwd });
-  await setTimeout(2500);
-  child.kill("SIGINT");
-  const { code, signal } = await finished;
-  // A shell shows 130 too for a process that the signal ended while it was still starting.
-  expect(signal === "SIGINT" ? 130 : code).toBe(130);
-  expect([readdirSync(cwd).sort(), readFileSync(join(cwd, "out.csv"), "utf8")]).toEqual([
-    ["out.csv"],
-    "old",
-  ]);
-});
+test.runIf(process.platform !== "win32")(
+  "Ctrl-C stops the workers and leaves the old file",
+  async () => {
+    const cwd = scratch({ "out.csv": "old" });
+    const args = [
+      "loop",
+      "sim",
+      PITY,
+      "--runs",
+      "1e6",
+      "--steps",
+      "1e6",
+      "--csv",
+      "--out",
+      "out.csv",
+    ];
+    const { child, finished } = start(process.execPath, [MAIN, ...args], { cwd });
+    await setTimeout(2500);
+    child.kill("SIGINT");
+    const { code, signal } = await finished;
+    // A shell shows 130 too for a process that the signal ended while it was still starting.
+    expect(signal === "SIGINT" ? 130 : code).toBe(130);
+    expect([readdirSync(cwd).sort(), readFileSync(join(cwd, "out.csv"), "utf8")]).toEqual([
+      ["out.csv"],
+      "old",
+    ]);
+  },
+);
 
 test("a closed pipe is no error", async () => {
   const { child, finished } = start(process.execPath, [MAIN, "loop", "sim", PITY, "--per-run"]);

@@ -10,7 +10,8 @@ const BANNER = "tiers: [{ id: top, rate: 5% }, { id: rest }]";
 const GAME = join(ROOT, "fixtures/story/kite_fair");
 const read = (cwd, name) => readFileSync(join(cwd, name), "utf8");
 
-test.each([
+// Windows ends a process at once, with no signal that it could handle.
+test.runIf(process.platform !== "win32").each([
   ["SIGINT", 130],
   ["SIGTERM", 143],
 ])("%s during --out leaves the old file and no draft", async (signal, code) => {
@@ -75,17 +76,22 @@ test.each([
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: --\w+ is given twice[^:]*$/)]);
 });
 
-test("a full disk is named, and a closed stderr fails nothing", async () => {
-  const cwd = scratch({ "b.yaml": BANNER, "odds.md": "old" });
-  expect(await tickwork(["gacha", "odds", "b.yaml", "--out", "/dev/full"], { cwd })).toMatchObject({
-    code: 3,
-    stderr: "error: /dev/full cannot be written: the disk is full.\n",
-  });
-  const args = [MAIN, "gacha", "disclose", "b.yaml", "--out", "odds.md"];
-  const { child, finished } = start(process.execPath, args, { cwd });
-  child.stderr.destroy();
-  expect((await finished).code).toBe(0);
-});
+test.runIf(process.platform === "linux")(
+  "a full disk is named, and a closed stderr fails nothing",
+  async () => {
+    const cwd = scratch({ "b.yaml": BANNER, "odds.md": "old" });
+    expect(
+      await tickwork(["gacha", "odds", "b.yaml", "--out", "/dev/full"], { cwd }),
+    ).toMatchObject({
+      code: 3,
+      stderr: "error: /dev/full cannot be written: the disk is full.\n",
+    });
+    const args = [MAIN, "gacha", "disclose", "b.yaml", "--out", "odds.md"];
+    const { child, finished } = start(process.execPath, args, { cwd });
+    child.stderr.destroy();
+    expect((await finished).code).toBe(0);
+  },
+);
 
 test("CSV cannot steer a terminal", () =>
   expect(csvOf([["\x1b[2Ja\x9b\rb", "two\r\nlines"]])).toBe(
