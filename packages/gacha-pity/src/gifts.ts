@@ -8,7 +8,7 @@ export interface Granted {
   readonly pointsSpent: number;
 }
 
-export const NOTHING_GRANTED: Granted = { gifts: 0, sparks: 0, pointsSpent: 0 };
+const NOTHING_GRANTED: Granted = { gifts: 0, sparks: 0, pointsSpent: 0 };
 
 /** What a player has been granted after so many pulls in all, if they had `before` at some earlier pull. */
 export function grantedBy(banner: Banner, pulls: number, before = NOTHING_GRANTED): Granted {
