@@ -48,7 +48,8 @@ export function exactDistribution(
   return solveExactly(graph, statisticsObservation([statistic], options.steps), options);
 }
 
-export function canEnd({ plan }: Graph): boolean {
+export function canEnd(graph: Graph): boolean {
+  const { plan } = graph;
   const statements = [...plan.script.rules.values()].flatMap(({ block }) => statementsOf(block));
   return [...plan.actors, ...statements].some(({ kind }) => kind === "end");
 }

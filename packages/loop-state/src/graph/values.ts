@@ -29,7 +29,8 @@ export function findSettable(graph: Graph, name: string): string {
 }
 
 /** Undefined for an empty cell, and for a starting value that is an expression. */
-export function settingOf({ plan, parameterValues }: Graph, id: string): number | undefined {
+export function settingOf(graph: Graph, id: string): number | undefined {
+  const { plan, parameterValues } = graph;
   const node = plan.nodes.get(id);
   if (node?.kind === "parameter") return parameterValues[node.index];
   const cell = node ? undefined : findCell(plan, id);

@@ -1,6 +1,5 @@
 // Puts a program's faults into words.
-import { ProblemError } from "@tickwork/documents/problems";
-import type { Graph } from "../graph/load.ts";
+import { type Problem, ProblemError } from "@tickwork/documents/problems";
 import type { Event } from "../lowering/events.ts";
 import type { Stop } from "../program/interpreter.ts";
 import type { Fault } from "../program/program.ts";
@@ -36,7 +35,7 @@ export class Causes {
 
   /** The error for a run that stopped. For a Register without a value, it names the part that failed. */
   error(
-    graph: Pick<Graph, "locate">,
+    graph: { locate(problem: Problem): Problem },
     faults: readonly Fault[],
     stop: Stop,
     step: number | undefined,

@@ -70,7 +70,8 @@ export function parseMetricText(graph: Graph, text: string): Expression {
 }
 
 /** A Pool's or Register's id or label as an expression spells it. Any other text stays as it is. */
-export function nameOrExpression({ plan, idsByLabel }: Graph, text: string): string {
+export function nameOrExpression(graph: Graph, text: string): string {
+  const { plan, idsByLabel } = graph;
   const ids = [...plan.nodes.keys()].filter((id) => foldName(id) === foldName(text));
   const id = plan.nodes.has(text)
     ? text

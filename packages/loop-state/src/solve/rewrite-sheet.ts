@@ -7,7 +7,8 @@ import { keyOf, nameOfHeading, rowsOfSheet } from "../rules/tables.ts";
 import { refusal, spelled } from "./rewrite.ts";
 
 /** The sheet that holds this id's value, as the parsed model names it. Undefined if the model itself does. */
-export function sheetBehind({ plan }: Graph, json: unknown, id: string): string | undefined {
+export function sheetBehind(graph: Graph, json: unknown, id: string): string | undefined {
+  const { plan } = graph;
   const cell = plan.nodes.has(id) ? undefined : findCell(plan, id);
   const given = cell && asObject(asObject(json).tables)[cell.table.id];
   return typeof given === "string" ? given : undefined;
@@ -22,12 +23,8 @@ export interface SheetFile {
 const [QUOTE, RETURN, NEWLINE] = [34, 13, 10];
 
 /** The file's bytes with one cell changed. Throws unless they then read as exactly that. */
-export function rewriteCell(
-  { plan }: Graph,
-  id: string,
-  value: number,
-  file: SheetFile,
-): Uint8Array {
+export function rewriteCell(graph: Graph, id: string, value: number, file: SheetFile): Uint8Array {
+  const { plan } = graph;
   const { bytes, read, decimalMark } = file;
   const sheet = read(bytes);
   const { separator } = sheet;
