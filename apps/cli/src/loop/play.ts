@@ -15,6 +15,7 @@ import { isProblemError, usageError } from "../shell/errors.ts";
 import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
 import { example, SEED } from "../shell/options.ts";
 import { note, noteCopy, present } from "../shell/output.ts";
+import { readToReplace } from "../shell/overwrite-guard.ts";
 import { Terminal } from "../shell/terminal.ts";
 import { bold, dim, type Line, number, signed, table } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";
@@ -60,7 +61,7 @@ class Sitting {
       const first = seed ?? model.graph.settings.seed ?? model.config.baseSeed;
       this.state = model.read((graph) => initialState(graph, { seed: first }));
     } else {
-      const restored = readDocumentFile(file).load((saved) =>
+      const restored = readToReplace(file, () => readDocumentFile(file)).load((saved) =>
         restore(model.graph, saved, { seed }),
       );
       const { state, changes } = restored;

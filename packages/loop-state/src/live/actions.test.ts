@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { act, initialState, listActions, loadModel, run, step } from "../index.ts";
+import { act, initialState, listActions, loadGraph, loadModel, run, step } from "../index.ts";
 import { codeOf, modelOf } from "../testing/graphs.ts";
+import { outcomeOf } from "../testing/playable.ts";
+import { randomGraphFile } from "../testing/random-graph.ts";
 
 const reloaded = (state) => JSON.parse(JSON.stringify(state));
 
@@ -170,4 +172,34 @@ describe("nodes", () => {
     expect(state.values).toMatchObject({ bell: 1, far: 0 });
     expect(step(graph, state).state.values).toMatchObject({ bell: 1, far: 6 });
   });
+});
+
+test("on generated diagrams, a node's action moves what a step with only that node would", () => {
+  let moved = 0;
+  for (let number = 0; number < Number(process.env.GRAPHS ?? 30); number++) {
+    const file = randomGraphFile(number, { size: 2 + (number % 5) });
+    // An action comes before step 1, so a flow that reads the step would differ.
+    if (JSON.stringify(file).includes("step()")) continue;
+    const edges = file.edges.filter(
+      ({ data }) => data?.mode !== "label" || data.timing === "afterPull",
+    );
+    const isActor = ({ data }) => !["pool", "parameter", "register"].includes(data.kind);
+    for (const node of file.nodes.filter(isActor)) {
+      const alone = (activation) => {
+        const nodes = file.nodes.map((each) => {
+          const data = { ...each.data, activation: each === node ? activation : "passive" };
+          return isActor(each) ? { ...each, data } : each;
+        });
+        return loadGraph({ ...file, nodes, edges });
+      };
+      const [clicked, stepped] = [alone("interactive"), alone("automatic")];
+      const options = { luck: () => 0.7 };
+      const found = outcomeOf(() => act(clicked, initialState(clicked), node.id, options));
+      const expected = outcomeOf(() => step(stepped, initialState(stepped), options));
+      expect(found.state?.values, `graph ${number}, ${node.id}`).toEqual(expected.state?.values);
+      expect(found.ok).toBe(expected.report?.fired.includes(node.id));
+      if (found.ok) moved++;
+    }
+  }
+  expect(moved).toBeGreaterThan(10);
 });
