@@ -1,8 +1,9 @@
 // Many steps from a saved state, compiled. The kernel takes a stretch of steps at a time: the state
 // goes in through a table, and comes out as outputs.
 import { Builder } from "../program/builder.ts";
+import type { Knob } from "../program/facts.ts";
 import { add, atLeast, not, subtract } from "../program/operations.ts";
-import { type Knob, optimise } from "../program/optimise.ts";
+import { optimise } from "../program/optimise.ts";
 import { type Expr, load, type Operation } from "../program/program.ts";
 import { between, type Range } from "../program/ranges.ts";
 import { withDraws } from "../program/slice.ts";
