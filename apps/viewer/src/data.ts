@@ -2,27 +2,11 @@
 import type { EngineSummary } from "@tickwork/combat-bots";
 import type { Difference, Log } from "@tickwork/combat-engines";
 import type { Budget, GoalOptions, LogAudit, Plan } from "@tickwork/gacha-pity";
-import type {
-  Answer,
-  Arbitrage,
-  Comparison,
-  Diff,
-  Estimate,
-  Exact,
-  Forecast,
-  GraphDocument,
-  Ledger,
-  Milestones,
-  Population,
-  Profile,
-  Sensitivity,
-  Simulation,
-  Solution,
-  Sweep,
-} from "@tickwork/loop-state";
-
 import type { RunReport, Tracks, Waveform } from "@tickwork/machine-circuit";
 import type { Exploration } from "@tickwork/turn-pipeline";
+import type { EconomyData } from "./economy/questions.ts";
+
+export type { Answered, EconomyData, Subject } from "./economy/questions.ts";
 
 export interface Pages {
   readonly economy: EconomyData;
@@ -39,75 +23,6 @@ export interface PlayData {
   /** Null gives each new game a seed of its own. */
   readonly seed: number | null;
 }
-
-export interface EconomyData {
-  /** The file's name, without its folder. */
-  readonly file: string;
-  readonly isShort: boolean;
-  readonly model: GraphDocument;
-  readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
-  /** Absent for a single run, which the page makes for itself. */
-  readonly analysis?: Analysis;
-  /** Drawn as the command gave them. */
-  readonly answers?: readonly Answered[];
-}
-
-/** The part of a `Report` that its view draws. */
-export type DrawnReport = Answer & {
-  readonly populations: readonly Pick<Population, "name" | "metrics">[];
-};
-
-export type Answered =
-  | { readonly kind: "report"; readonly answer: DrawnReport }
-  | { readonly kind: "milestones"; readonly answer: Milestones }
-  | { readonly kind: "ledger"; readonly answer: Ledger }
-  | { readonly kind: "forecast"; readonly answer: Forecast }
-  | { readonly kind: "sensitivity"; readonly answer: Sensitivity }
-  | { readonly kind: "solve"; readonly answer: Solution }
-  | { readonly kind: "observed"; readonly answer: Comparison }
-  | { readonly kind: "arbitrage"; readonly answer: Arbitrage };
-
-export type SimColumn = Pick<Simulation, "digest" | "pools" | "final"> & { readonly name?: string };
-
-/** A command's question, which the page asks again after an edit, and its answer. */
-export type Analysis =
-  | {
-      readonly kind: "sim";
-      readonly question: {
-        readonly tracked?: readonly string[];
-        readonly profiles: readonly Profile[];
-      };
-      readonly answer: readonly SimColumn[];
-    }
-  | {
-      readonly kind: "exact";
-      readonly question: {
-        readonly tracked: readonly string[];
-        readonly metrics: readonly string[];
-        readonly budget?: number;
-      };
-      readonly answer: Partial<Exact> & {
-        readonly metrics: readonly (Estimate & { readonly metric: string })[];
-      };
-    }
-  | {
-      readonly kind: "sweep";
-      readonly question: {
-        readonly vary: readonly string[];
-        readonly metrics: readonly string[];
-        readonly exact?: boolean;
-      };
-      readonly answer: Sweep;
-    }
-  | {
-      readonly kind: "diff";
-      readonly question: {
-        readonly file: string;
-        readonly before: GraphDocument;
-        readonly metrics: readonly string[];
-      };
-      readonly answer: Diff;
-    };
 
 export interface OddsData {
   readonly kind: "odds";

@@ -33,7 +33,9 @@ async function runArbitrage(file: string, options: Options): Promise<void> {
   const { currency } = options;
   const result = await model.ask((graph) => arbitrage(graph, { highs, currency }));
   if (result.loops.length > 0) failCheck();
-  model.writeAnswers([{ kind: "arbitrage", answer: result }]);
+  model.writePage([
+    { kind: "arbitrage", question: { currency: options.currency }, answer: result },
+  ]);
   present(options, {
     json: () => result,
     csv: () => [

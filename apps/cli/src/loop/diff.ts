@@ -45,14 +45,8 @@ async function compare(beforeFile: string, afterFile: string, options: Options):
     }),
   );
   const { isSame, changes, differences } = result;
-  after.writePage(
-    {
-      kind: "diff",
-      question: { file: basename(beforeFile), before: before.graph.document, metrics },
-      answer: result,
-    },
-    before.config,
-  );
+  const question = { file: basename(beforeFile), before: before.subject, metrics };
+  after.writePage([{ kind: "diff", question, answer: result }], before.config);
   present(options, {
     json: () => ({ config: before.config, ...result }),
     csv: () => [

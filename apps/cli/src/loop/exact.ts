@@ -67,11 +67,13 @@ function solveExactly(file: string, options: Options): void {
     ([id, values]): [string, ExactValues] => [titles.get(id) ?? id, values],
   );
   if (result.end) shown.push(["end step", result.end]);
-  model.writePage({
-    kind: "exact",
-    question: { tracked, metrics: options.metric ?? [], budget: options.budget },
-    answer: { final: result.final, end: result.end, metrics },
-  });
+  model.writePage([
+    {
+      kind: "exact",
+      question: { tracked, metrics: options.metric ?? [], budget: options.budget },
+      answer: { final: result.final, end: result.end, metrics },
+    },
+  ]);
   present(options, {
     json: () => ({ ...result, metrics }),
     csv: () => [

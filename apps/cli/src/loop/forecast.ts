@@ -42,7 +42,7 @@ async function runForecast(file: string, options: Options): Promise<void> {
     ? trackedIds(options.track, model.graph.pools, "Pool")
     : model.usualPools().map(({ id }) => id);
   const result = await model.sample((settings) => forecast(model.graph, { ...settings, pools }));
-  model.writeAnswers([{ kind: "forecast", answer: result }]);
+  model.writePage([{ kind: "forecast", question: { pools }, answer: result }]);
   present(options, {
     json: () => result,
     csv: () => forecastRows(result),

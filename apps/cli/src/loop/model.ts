@@ -28,7 +28,8 @@ import {
   withValues,
   writeName,
 } from "@tickwork/loop-state";
-import type { Analysis, Answered } from "@tickwork/viewer";
+import type { Answered, Subject } from "@tickwork/viewer";
+import { percentsIn } from "@tickwork/viewer/fill";
 import { withBatches } from "../shell/batches.ts";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { readDocumentFile } from "../shell/files.ts";
@@ -53,6 +54,8 @@ export class Model {
   readonly config: { readonly baseSeed: number; readonly runs: number; readonly steps: number };
   /** Loads a parsed model that stands where this one does. */
   readonly load: (json: unknown) => Graph;
+  /** All of this as a page holds it. */
+  readonly subject: Subject;
   readonly warnings: Problem[] = [];
   private readonly shown = new Set<string>();
   private readonly document: Document;
@@ -94,14 +97,16 @@ export class Model {
         `This command takes one profile. Name it with --profile: ${this.profiles.map(({ name }) => quote(name)).join(", ")}.`,
       );
     }
-    const values = isChosen && this.profiles.length === 1 ? this.profiles[0].values : set;
-    this.graph = this.document.load(() => withValues(loaded, values));
+    const profile = isChosen && this.profiles.length === 1 ? this.profiles[0] : undefined;
+    this.graph = this.document.load(() => withValues(loaded, profile?.values ?? set));
     const { baseSeed = 1, runs = DEFAULTS.runs, steps = DEFAULTS.steps } = loaded.settings;
     this.config = {
       baseSeed: options.seed ?? baseSeed,
       runs: options.runs ?? runs,
       steps: options.steps ?? steps,
     };
+    const { isShort, config } = this;
+    this.subject = { isShort, model: loaded.document, set, profile, mix: this.mix, config };
     this.review(this.graph);
   }
 
@@ -186,21 +191,20 @@ export class Model {
     return tracked.length > 0 ? tracked : pools.filter(({ isHidden }) => !isHidden);
   }
 
-  /** Under `--html`, writes the economy page with this command's question and answer. */
-  writePage(analysis?: Analysis, config = this.config, answers?: readonly Answered[]): void {
-    const { file, isShort, graph } = this;
+  /** Under `--html`, writes the economy page with this command's questions and answers. */
+  writePage(answers: readonly Answered[], config = this.config): void {
+    const { profile = [], params, decimalMark } = this.options;
     writePage(this.options, "economy", () => ({
-      file: basename(file),
-      isShort,
-      model: graph.document,
-      config,
-      analysis,
+      file: basename(this.file),
+      flags: [
+        ...(params === undefined ? [] : ["--params", basename(params)]),
+        ...profile.flatMap((name) => ["--profile", name]),
+        ...(decimalMark ? ["--decimal-mark", decimalMark] : []),
+      ],
+      percents: percentsIn(this.document.value),
+      subject: { ...this.subject, config },
       answers,
     }));
-  }
-
-  writeAnswers(answers: readonly Answered[]): void {
-    this.writePage(undefined, this.config, answers);
   }
 
   replayCommand(

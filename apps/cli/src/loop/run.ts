@@ -60,7 +60,7 @@ function runOnce(file: string, options: Options): void {
     const account = model.read(() =>
       withSeed(seed, () => explain(graph, name, { seed, steps, step: options.step })),
     );
-    model.writePage(undefined, config);
+    model.writePage([], config);
     present(options, { json: () => account, text: () => explanationLines(account) });
     return;
   }
@@ -91,7 +91,7 @@ function runOnce(file: string, options: Options): void {
   const shown = new Set(ids);
   const only = <Value>(all: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(all).filter(([id]) => shown.has(id)));
-  model.writePage(undefined, config);
+  model.writePage([], config);
   present(options, {
     json: () => ({
       seed,

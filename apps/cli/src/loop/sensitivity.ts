@@ -43,7 +43,7 @@ async function runSensitivity(file: string, options: Options): Promise<void> {
   const result = await model.sample((settings) =>
     sensitivity(model.graph, { ...settings, metric, change, vary }),
   );
-  model.writeAnswers([{ kind: "sensitivity", answer: result }]);
+  model.writePage([{ kind: "sensitivity", question: { metric, change, vary }, answer: result }]);
   present(options, {
     json: () => result,
     csv: () => [

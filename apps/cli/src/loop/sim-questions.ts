@@ -1,4 +1,5 @@
 // What `loop sim` answers on request: milestones, a ledger, or real figures.
+import { basename } from "node:path";
 import { compareObserved, ledger, milestones } from "@tickwork/loop-state";
 import type { Answered } from "@tickwork/viewer";
 import { usageError } from "../shell/errors.ts";
@@ -52,18 +53,21 @@ export async function answerQuestions(model: Model, options: QuestionOptions): P
 
   const answers = await model.sample(async (settings) => {
     const all: Asked[] = [];
-    if (of !== undefined)
-      all.push({ kind: "milestones", answer: await milestones(graph, { ...settings, of, by }) });
-    if (pools)
-      all.push({
-        kind: "ledger",
-        answer: await ledger(graph, { ...settings, by, pools: isAll ? undefined : pools }),
-      });
-    if (observed)
-      all.push({
-        kind: "observed",
-        answer: await compareObserved(graph, { ...settings, observed }),
-      });
+    if (of !== undefined) {
+      const question = { of, by };
+      const answer = await milestones(graph, { ...settings, ...question });
+      all.push({ kind: "milestones", question, answer });
+    }
+    if (pools) {
+      const question = { by, pools: isAll ? undefined : pools };
+      const answer = await ledger(graph, { ...settings, ...question });
+      all.push({ kind: "ledger", question, answer });
+    }
+    if (observed) {
+      const question = { observed, file: basename(options.observed ?? "") };
+      const answer = await compareObserved(graph, { ...settings, observed });
+      all.push({ kind: "observed", question, answer });
+    }
     return all;
   });
   return {

@@ -1,5 +1,6 @@
 import { quote } from "@tickwork/documents";
 import { fullResult, type Population, report, type Simulation } from "@tickwork/loop-state";
+import { drawnReport } from "@tickwork/viewer/fill";
 import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
@@ -83,7 +84,7 @@ async function sim(file: string, options: Options): Promise<void> {
   const model = new Model(file, options, !isAsked);
   const questions = isAsked ? await answerQuestions(model, options) : undefined;
   if (questions && !wantsSummary) {
-    model.writeAnswers(questions.answers);
+    model.writePage(questions.answers);
     present(options, questions);
     return;
   }
@@ -116,7 +117,7 @@ async function sim(file: string, options: Options): Promise<void> {
       withOwn: options.json,
     }),
   );
-  const { populations, own, ...answer } = result;
+  const { populations, own, isMixed } = result;
   const sampled = populations.flatMap(({ name, simulation }) =>
     simulation ? { name, simulation } : [],
   );
@@ -127,32 +128,18 @@ async function sim(file: string, options: Options): Promise<void> {
     })),
   );
 
-  const drawn = populations.map(({ name, metrics }) => ({ name, metrics }));
-  const reports =
-    drawn[0].metrics.length > 0
-      ? [{ kind: "report", answer: { ...answer, populations: drawn } } as const]
-      : [];
-  model.writePage(
-    {
-      kind: "sim",
-      question: { tracked, profiles },
-      answer: sampled.map(({ name, simulation: { digest, pools, final } }) => ({
-        name,
-        digest,
-        pools,
-        final,
-      })),
-    },
-    config,
-    [...reports, ...(questions?.answers ?? [])],
-  );
+  const question = { tracked, metrics: options.metric, profiles };
+  model.writePage([
+    { kind: "sim", question, answer: drawnReport(result) },
+    ...(questions?.answers ?? []),
+  ]);
   const json = (base: Population): object => {
     const simulation = base.simulation as Simulation;
     if (options.full) return { ...fullResult(simulation), digest: simulation.digest };
     const byName = populations.map((each) => [each.name, plainResult(each, simulation.config)]);
     return {
       ...plainResult(base, simulation.config),
-      metrics: (answer.isMixed ? populations[0] : base).metrics,
+      metrics: (isMixed ? populations[0] : base).metrics,
       profiles: profiles.length > 0 ? Object.fromEntries(byName) : undefined,
       ...questions?.json(),
     };

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Goal, type Solution, solve, type Values } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
@@ -63,22 +64,13 @@ async function runSolve(file: string, options: Options): Promise<void> {
     );
   const observed = observedIn(model, options);
   const write = options.write ? writerFor(model, options) : undefined;
+  const question = { vary, target, exact, observed, maximize: maximize[0], minimize: minimize[0] };
   const solution = await model.sample((settings) =>
-    solve(model.graph, {
-      ...settings,
-      vary,
-      target,
-      exact,
-      observed,
-      maximize: maximize[0],
-      minimize: minimize[0],
-    }),
+    solve(model.graph, { ...settings, ...question }),
   );
   if (!solution.values) failCheck();
-  model.writeAnswers([
-    { kind: "solve", answer: solution },
-    ...(solution.fit ? [{ kind: "observed", answer: solution.fit } as const] : []),
-  ]);
+  const sheet = options.observed && basename(options.observed);
+  model.writePage([{ kind: "solve", question: { ...question, file: sheet }, answer: solution }]);
   present(options, {
     json: () => solution,
     csv: () => solutionRows(solution),

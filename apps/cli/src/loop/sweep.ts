@@ -43,7 +43,7 @@ async function runSweep(file: string, options: Options): Promise<void> {
     sweep(model.graph, { ...settings, vary, metrics, exact }),
   );
   const { varied, points } = result;
-  model.writePage({ kind: "sweep", question: { vary, metrics, exact }, answer: result });
+  model.writePage([{ kind: "sweep", question: { vary, metrics, exact }, answer: result }]);
   present(options, {
     json: () => ({ config: model.config, ...result }),
     csv: () => [

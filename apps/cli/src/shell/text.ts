@@ -33,10 +33,7 @@ export function signed(value: number, digits?: number): string {
   return (value > 0 ? "+" : "") + number(value, digits);
 }
 
-/** A word as a shell needs it, for a command that the user is meant to paste. */
-export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+export { shellWord } from "@tickwork/viewer/fill";
 
 export type Cell = string | number | null;
 

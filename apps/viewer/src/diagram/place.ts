@@ -12,9 +12,11 @@ export interface Size {
 
 /** What decides where things go. Nodes and groups are known by their index. */
 export interface Shape {
-  /** `room` holds the node and any caption that hangs outside it. */
+  /** `room` holds the node and a margin. A `caption` hangs under it. */
   readonly nodes: readonly (Size & {
     readonly room?: Size;
+    readonly caption?: Size;
+    /** Where its author put it. */
     readonly at?: Point;
     readonly group?: number;
   })[];
@@ -22,6 +24,7 @@ export interface Shape {
     readonly from: number;
     readonly to: number;
     readonly labelWidth?: number;
+    readonly labelHeight?: number;
     /** It runs against the direction of the layout. */
     readonly isFeedback?: boolean;
   }[];
@@ -37,18 +40,50 @@ export interface Placement {
 /** Past this many elements a layered layout takes too long, and nodes go on a grid. */
 const LAYERED_MAX = 1600;
 
+/** The node with its caption, as a box whose centre is `drop` under the node's. */
+export function roomOf(node: Shape["nodes"][number]): Size & { readonly drop: number } {
+  const { width, height } = node.room ?? node;
+  const { caption = { width: 0, height: 0 } } = node;
+  return {
+    width: Math.max(width, caption.width),
+    height: height + caption.height,
+    drop: caption.height / 2,
+  };
+}
+
 /** A layout runs left to right, or downwards on a narrow screen. */
 export function place(shape: Shape, isNarrow: boolean): Placement {
   const { nodes, edges } = shape;
-  const saved = nodes.flatMap(({ at }) => at ?? []);
-  if (saved.length < nodes.length && nodes.length + edges.length <= LAYERED_MAX)
-    return layered(shape, isNarrow);
+  const placed = nodes.filter(({ at }) => at).length;
   const columns = Math.ceil(Math.sqrt(nodes.length));
-  const centres =
-    saved.length === nodes.length
-      ? saved
-      : nodes.map((_, i) => ({ x: 220 * (i % columns), y: 140 * Math.floor(i / columns) }));
-  return { centres, groups: new Map(), bends: bowed(shape, centres) };
+  const automatic =
+    placed < nodes.length && nodes.length + edges.length <= LAYERED_MAX
+      ? layered(shape, isNarrow)
+      : undefined;
+  if (automatic && placed === 0) return automatic;
+  const centres = nodes.map(
+    ({ at }, i) =>
+      at ?? automatic?.centres[i] ?? { x: 260 * (i % columns), y: 150 * Math.floor(i / columns) },
+  );
+  if (automatic) makeWay(nodes, centres);
+  const isKept = (i: number): boolean => centres[i] === automatic?.centres[i];
+  const bends = bowed(shape, centres).map((bow, i) =>
+    automatic && isKept(edges[i].from) && isKept(edges[i].to) ? automatic.bends[i] : bow,
+  );
+  return { centres, groups: new Map(), bends };
+}
+
+/** Moves each node that the layout put where one has been placed by hand, down to a free spot. */
+function makeWay(nodes: Shape["nodes"], centres: Point[]): void {
+  const rooms = nodes.map(roomOf);
+  const meets = (i: number, j: number): boolean =>
+    i !== j &&
+    2 * Math.abs(centres[i].x - centres[j].x) < rooms[i].width + rooms[j].width &&
+    2 * Math.abs(centres[i].y + rooms[i].drop - centres[j].y - rooms[j].drop) <
+      rooms[i].height + rooms[j].height;
+  for (const [i, { at }] of nodes.entries())
+    while (!at && nodes.some((_, j) => meets(i, j)))
+      centres[i] = { x: centres[i].x, y: centres[i].y + 40 };
 }
 
 function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
@@ -65,28 +100,33 @@ function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
   const isLoose = (i: number): boolean => !linked.has(i) && nodes[i].group === undefined;
   for (const [i, node] of nodes.entries()) {
     if (isLoose(i)) continue;
-    const { width, height } = node.room ?? node;
+    const { width, height } = roomOf(node);
     graph.setNode(`n${i}`, { width, height });
     if (node.group !== undefined) graph.setParent(`n${i}`, `g${node.group}`);
   }
-  const keys = edges.map(({ from, to, isFeedback, labelWidth = 0 }, i) => {
+  const keys = edges.map(({ from, to, isFeedback, labelWidth = 0, labelHeight = 14 }, i) => {
     const key = { v: `n${isFeedback ? to : from}`, w: `n${isFeedback ? from : to}`, name: `e${i}` };
-    if (from !== to) graph.setEdge(key, { width: labelWidth, height: 14, labelpos: "c" });
+    if (from !== to) graph.setEdge(key, { width: labelWidth, height: labelHeight, labelpos: "c" });
     return key;
   });
   if (graph.nodeCount() > 0) layout(graph);
-  // Nodes with no edge, such as Parameters, go in rows above the rest.
+  // Nodes with no edge go in rows above the rest.
   const rowLength = Math.max(
     graph.graph().width ?? 0,
     (isNarrow ? 80 : 200) * Math.sqrt(nodes.length),
   );
-  let filled = 0;
+  const rowHeight =
+    16 + Math.max(...nodes.map((node, i) => (isLoose(i) ? roomOf(node).height : 0)));
+  let [row, filled] = [1, 0];
   const centres = nodes.map((node, i): Point => {
-    if (!isLoose(i)) return graph.node(`n${i}`) as Point;
-    const { width, height } = node.room ?? node;
-    const perRow = Math.ceil(rowLength / (width + 44));
-    const [row, column] = [Math.floor(filled / perRow), filled++ % perRow];
-    return { x: width / 2 + column * (width + 44), y: height / 2 - (row + 1) * (height + 16) };
+    const { width, drop } = roomOf(node);
+    if (!isLoose(i)) {
+      const { x, y } = graph.node(`n${i}`) as Point;
+      return { x, y: y - drop };
+    }
+    if (filled > rowLength) [row, filled] = [row + 1, 0];
+    filled += width + 44;
+    return { x: filled - 44 - width / 2, y: (0.5 - row) * rowHeight - 8 - drop };
   });
   return {
     centres,

@@ -5,9 +5,12 @@ export interface Route {
   readonly path: string;
   readonly arrowhead: string;
   readonly label: Point;
+  /** Points along the line, about `SPACING` apart. */
+  readonly trail: readonly Point[];
 }
 
 const GAP = 3;
+const SPACING = 10;
 
 /** A smooth line from the rim of one node to the rim of another, drawn towards its bends. */
 export function route(from: Point & Size, bends: readonly Point[], to: Point & Size): Route {
@@ -23,10 +26,21 @@ export function route(from: Point & Size, bends: readonly Point[], to: Point & S
     path: `M${start.x} ${start.y}${curves.join("")}`,
     arrowhead: `M${end.x} ${end.y}L${barb(0.42)}L${barb(-0.42)}Z`,
     label: between(bends[middle], between(ends[middle - 1] ?? start, ends[middle])),
+    trail: bends.flatMap((bend, i) => along(ends[i - 1] ?? start, bend, ends[i])),
   };
 }
 
-function between(a: Point, b: Point): Point {
+function along(a: Point, bend: Point, b: Point): Point[] {
+  const length = Math.min(200, Math.ceil(Math.hypot(b.x - a.x, b.y - a.y) / SPACING));
+  return Array.from({ length }, (_, i) => {
+    const t = (i + 0.5) / length;
+    const mix = (axis: "x" | "y"): number =>
+      (1 - t) ** 2 * a[axis] + 2 * t * (1 - t) * bend[axis] + t * t * b[axis];
+    return { x: mix("x"), y: mix("y") };
+  });
+}
+
+export function between(a: Point, b: Point): Point {
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
 }
 

@@ -6,18 +6,19 @@ import { Choice } from "../ui/fields.tsx";
 import { count, number } from "../ui/format.ts";
 import { Card } from "../ui/layout.tsx";
 import { WorkStatus } from "../ui/work.tsx";
+import type { Subject } from "./questions.ts";
 import { useEngine } from "./use-work.ts";
-import type { Setting } from "./work.ts";
 
 interface BandsProps {
-  readonly setting: Setting;
+  readonly subject: Subject;
+  readonly unit: string;
   readonly pools: readonly Named[];
   readonly first: string;
   readonly profiles: readonly Profile[];
   readonly titles: ReadonlyMap<string, string>;
 }
 
-function optionOf(series: Series): EChartsOption {
+function optionOf(series: Series, unit: string): EChartsOption {
   const between = (low: number[], high: number[]): number[][] =>
     low.map((value, step) => [step, value, high[step]]);
   const along = (values: number[]): number[][] => values.map((value, step) => [step, value]);
@@ -26,7 +27,7 @@ function optionOf(series: Series): EChartsOption {
   return {
     legend: { data: ["p50", "mean"] },
     tooltip: tooltip(),
-    xAxis: axis("step", number, { max: series.mean.length - 1, minInterval: 1 }),
+    xAxis: axis(unit, number, { max: series.mean.length - 1, minInterval: 1 }),
     yAxis: axis(""),
     series: [
       ...band(0, between(series.min, series.max), 0.1, "all"),
@@ -41,24 +42,26 @@ function optionOf(series: Series): EChartsOption {
   };
 }
 
-export function Bands({ setting, pools, first, profiles, titles }: BandsProps): ReactNode {
+export function Bands({ subject, unit, pools, first, profiles, titles }: BandsProps): ReactNode {
   const [pool, setPool] = useState(first);
   const [profile, setProfile] = useState(profiles[0]?.name);
   const request = useMemo(
     () => ({
-      ...setting,
+      subject: {
+        ...subject,
+        profile: profiles.find(({ name }) => name === profile) ?? subject.profile,
+      },
       pool,
-      values: profiles.find(({ name }) => name === profile)?.values ?? {},
     }),
-    [setting, pool, profiles, profile],
+    [subject, pool, profiles, profile],
   );
   const work = useEngine("bands", request);
   const { runs = 0, series } = work.answer ?? {};
-  const option = useMemo(() => series && optionOf(series), [series]);
-  const sample = runs < setting.config.runs ? `the first ${count(runs, "run")}` : "all runs";
+  const option = useMemo(() => series && optionOf(series, unit), [series, unit]);
+  const sample = runs < subject.config.runs ? `the first ${count(runs, "run")}` : "all runs";
   return (
     <Card
-      title="Step by step"
+      title={`From ${unit} to ${unit}`}
       note={
         option && `The dark band is p10 to p90 and the light one is min to max, over ${sample}.`
       }

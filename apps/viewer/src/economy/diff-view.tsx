@@ -48,7 +48,7 @@ export function DiffView({ diff, file }: { diff: Diff; file: string }): ReactNod
   return (
     <>
       <p>
-        “Before” is {file}, and “after” is the model on this page. Each pair of runs has the same
+        “Before” is {file}, and “after” is the model as it is here. Each pair of runs has the same
         luck.
       </p>
       <Table

@@ -1,10 +1,10 @@
 import { type ExactValues, type Histogram, histogramOf, type Profile } from "@tickwork/loop-state";
 import type { ReactNode } from "react";
-import type { Analysis, SimColumn } from "../data.ts";
 import { axis, Chart, line, percentAxis, tooltip } from "../ui/chart.tsx";
 import { number, percent } from "../ui/format.ts";
 import { Figures, Table } from "../ui/layout.tsx";
 import { valueText } from "./estimates.ts";
+import type { AnswerTo, DrawnReport } from "./questions.ts";
 
 type Titles = ReadonlyMap<string, string>;
 
@@ -26,13 +26,12 @@ function Histograms({ title, spreads }: { title: string; spreads: readonly Sprea
   const outline = ({ name, histogram: { start, width, counts } }: Spread, i: number) =>
     line(i, {
       name,
-      step: "end",
+      step: "middle",
       areaStyle: { opacity: 0.15 },
-      // A bin of one whole value is centred on it.
-      data: [[start, 0], ...shares[i], [start + counts.length * width, 0]].map(([x, share]) => [
-        width === 1 ? x - 0.5 : x,
-        share,
-      ]),
+      // Each point is the middle of its bin. A bin of one whole value is centred on that value.
+      data: [[start - width, 0], ...shares[i], [start + counts.length * width, 0]].map(
+        ([x, share]) => [width === 1 ? x : x + width / 2, share],
+      ),
     });
   const option =
     spreads.length === 1
@@ -71,17 +70,23 @@ function Histograms({ title, spreads }: { title: string; spreads: readonly Sprea
   );
 }
 
+function CutShort({ count }: { count: number }): ReactNode {
+  const text = `Only the first ${CHARTS_MAX} of ${number(count)} are charted. The table has all.`;
+  return count > CHARTS_MAX && <p className="note">{text}</p>;
+}
+
 export function SimView({
   columns,
   profiles,
   titles,
 }: {
-  columns: readonly SimColumn[];
+  columns: DrawnReport["populations"];
   profiles: readonly Profile[];
   titles: Titles;
 }): ReactNode {
   const ids = columns[0].pools.map(({ id }) => id);
-  const named = (name?: string): string[] => (profiles.length > 0 ? [name ?? ""] : []);
+  const areNamed = columns[0].name !== undefined;
+  const named = (name?: string): string[] => (areNamed ? [name ?? ""] : []);
   const varied = ids.filter((id) =>
     columns.some(({ final }) => final[id].summary.min < final[id].summary.max),
   );
@@ -104,12 +109,20 @@ export function SimView({
   );
   const own = profiles.flatMap(({ name, values }) => {
     const sets = Object.entries(values).map(
-      ([id, value]) => `${titles.get(id)} to ${number(value)}`,
+      ([id, value]) => `${titles.get(id) ?? id} to ${number(value)}`,
     );
     return sets.length > 0 ? `${name} sets ${sets.join(" and ")}.` : [];
   });
   return (
     <>
+      {columns.some(({ endedShare }) => endedShare > 0) && (
+        <Figures
+          items={columns.map(({ name, endedShare }) => [
+            name === undefined ? "runs that end" : `runs that end, ${name}`,
+            percent(endedShare),
+          ])}
+        />
+      )}
       <div className="columns small">
         {varied.slice(0, CHARTS_MAX).map((id) => (
           <Histograms
@@ -119,12 +132,13 @@ export function SimView({
           />
         ))}
       </div>
+      <CutShort count={varied.length} />
       <Table
         name="Final values"
         rowsAtFirst={columns.length * Math.ceil(12 / columns.length)}
         header={["Pool", ...named("profile"), "mean", "95%", "min", "p10", "p50", "p90", "max"]}
         rows={rows}
-        left={profiles.length > 0 ? [0, 1] : [0]}
+        left={areNamed ? [0, 1] : [0]}
       />
       {own.length > 0 && <p className="note">{own.join(" ")}</p>}
     </>
@@ -151,7 +165,7 @@ export function ExactView({
   result,
   titles,
 }: {
-  result: Extract<Analysis, { kind: "exact" }>["answer"];
+  result: AnswerTo<"exact">;
   titles: Titles;
 }): ReactNode {
   const shown = Object.entries(result.final ?? {}).map(([id, values]) => ({
@@ -178,6 +192,7 @@ export function ExactView({
             />
           ))}
       </div>
+      <CutShort count={shown.filter(({ values }) => values.min < values.max).length} />
       {shown.length > 0 && (
         <Table
           name="Exact values"

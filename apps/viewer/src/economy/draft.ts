@@ -6,11 +6,13 @@ import {
   loadGraph,
   type Outline,
   outlineOf,
+  profilesOf,
   toShortForm,
   warningsOf,
+  withValues,
 } from "@tickwork/loop-state";
-import type { EconomyData } from "../data.ts";
 import type { Selection } from "../diagram/diagram.tsx";
+import type { Subject } from "./questions.ts";
 
 /** A model under edit. While the engine refuses `document`, the rest is of the last that it took. */
 export interface Draft {
@@ -24,17 +26,20 @@ export interface Draft {
   readonly titles: ReadonlyMap<string, string>;
 }
 
+export function titlesOf({ document, pools, registers }: Graph): Map<string, string> {
+  const titles = new Map(
+    document.nodes.map(({ id }, index) => {
+      const { label } = dataOf(document, { element: "node", index });
+      return [String(id), typeof label === "string" && label !== "" ? label : String(id)];
+    }),
+  );
+  for (const { id, label, family } of [...pools, ...registers]) if (family) titles.set(id, label);
+  return titles;
+}
+
 export function draftOf(document: GraphDocument): Draft {
   const graph = loadGraph(document);
   const outline = outlineOf(graph);
-  const titles = new Map(
-    outline.nodes.map(({ id }, index) => {
-      const { label } = dataOf(document, { element: "node", index });
-      return [id, typeof label === "string" && label !== "" ? label : id];
-    }),
-  );
-  for (const { id, label, family } of [...graph.pools, ...graph.registers])
-    if (family) titles.set(id, label);
   return {
     document,
     graph,
@@ -42,7 +47,7 @@ export function draftOf(document: GraphDocument): Draft {
     digest: engineDigest(graph),
     isRefused: false,
     problems: warningsOf(graph),
-    titles,
+    titles: titlesOf(graph),
   };
 }
 
@@ -72,8 +77,22 @@ export function edited(draft: Draft, at: Selection, fields: Record<string, unkno
   }
 }
 
+/** A value that is set holds for every profile, so it also replaces any profile's own. */
+function withSettings(base: Graph, set: Subject["set"]): Graph {
+  const graph = withValues(base, set);
+  const all = profilesOf(graph);
+  const isSet = (id: string): boolean => Object.hasOwn(set, id);
+  if (!all.some(({ values }) => Object.keys(values).some(isSet))) return graph;
+  const profiles = all.map(({ name, values }) => [
+    name,
+    Object.fromEntries(Object.entries(values).filter(([id]) => !isSet(id))),
+  ]);
+  return loadGraph({ ...graph.document, profiles: Object.fromEntries(profiles) });
+}
+
 /** The model as a file, in the form that it came in, unless only a graph file can hold it. */
-export function fileOf({ graph }: Draft, { file, isShort }: EconomyData): File {
+export function fileOf(draft: Draft, file: string, { isShort, set }: Subject): File {
+  const graph = withSettings(draft.graph, set);
   const stem = file.replace(/\.\w+$/, "");
   try {
     if (isShort) return new File([writeYaml(toShortForm(graph))], `${stem}.yaml`);

@@ -1,6 +1,6 @@
-import type { Estimate } from "@tickwork/loop-state";
+import { type Estimate, type Graph, spanText } from "@tickwork/loop-state";
 import { count, number, percent } from "../ui/format.ts";
-import type { Setting } from "./work.ts";
+import type { Subject } from "./questions.ts";
 
 export function valueText(value: number, { isChance, method }: Estimate): string {
   if (!Number.isFinite(value)) return value === Infinity ? "never" : "–";
@@ -15,8 +15,13 @@ export function intervalText(estimate: Estimate): string {
     : "open";
 }
 
-export function methodText({ runs, steps, baseSeed }: Setting["config"], isExact: boolean): string {
+export function methodText(
+  { runs, steps, baseSeed }: Subject["config"],
+  time: Graph["time"],
+  isExact: boolean,
+): string {
+  const span = spanText(time, steps);
   return isExact
-    ? `Exact, over ${count(steps, "step")}.`
-    : `Sampled: ${count(runs, "run")} of ${count(steps, "step")} from seed ${baseSeed}.`;
+    ? `Exact, over ${span}.`
+    : `Sampled: ${count(runs, "run")} of ${span} from seed ${baseSeed}, with 95% intervals.`;
 }

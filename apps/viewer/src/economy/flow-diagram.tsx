@@ -1,114 +1,167 @@
-import type { Effect, Outline, Run } from "@tickwork/loop-state";
-import { type ReactNode, useMemo } from "react";
-import { Diagram, type Selection } from "../diagram/diagram.tsx";
-import type { Point, Shape } from "../diagram/place.ts";
+import type { Effect, StepReport } from "@tickwork/loop-state";
+import { type ReactNode, useEffect, useId, useMemo, useState } from "react";
+import { Canvas, IS_NARROW } from "../diagram/diagram.tsx";
+import type { EdgeLook, Selection } from "../diagram/parts.tsx";
+import type { Point } from "../diagram/place.ts";
+import { Toggle } from "../ui/fields.tsx";
 import { number } from "../ui/format.ts";
-import type { Draft } from "./draft.ts";
+import { around, type Figure, type Link, type Picture, shortened } from "./picture.ts";
 import { NodeSymbol } from "./symbol.tsx";
+import { useEngine } from "./use-work.ts";
+
+/** A node, rule or banner, or an edge. */
+export interface Chosen {
+  readonly element: "node" | "edge";
+  readonly id: string;
+}
+
+/** A run at one step. */
+export interface Moment {
+  readonly values: Readonly<Record<string, number>>;
+  readonly report?: Partial<StepReport>;
+}
 
 interface FlowDiagramProps {
-  readonly draft: Draft;
-  readonly run?: Run;
-  readonly step: number;
-  readonly selected?: Selection;
-  readonly onSelect: (selection: Selection) => void;
+  readonly picture: Picture;
+  readonly moment?: Moment;
+  readonly chosen?: Chosen;
+  readonly tools?: ReactNode;
+  readonly onChoose: (chosen: Chosen) => void;
+  /** With these two, nodes can be dragged and joined. */
+  readonly onMove?: (figure: Figure, centre: Point) => void;
+  readonly onConnect?: (from: Figure, to: Figure) => void;
 }
 
-const LABEL_MAX = 22;
-
-function labelOf({ fields }: Outline["edges"][number]): string {
-  const written =
-    fields.kind === "resource"
-      ? fields.flow + (fields.transit ? ` in ${fields.transit}` : "")
-      : fields.mode === "trigger"
-        ? "*"
-        : fields.expr;
-  const text = written.replace(fields.kind === "resource" ? /^=|@/g : /@/g, "");
-  return text.length > LABEL_MAX ? `${text.slice(0, LABEL_MAX - 1)}…` : text;
-}
+/** Labels of 13 pixels are then over 10. */
+const LEAST_ZOOM = 0.8;
+/** With more figures, an editor draws only those in view. */
+const MANY = 60;
 
 /** Whether a state edge took effect. A label without `applied` applies in every step. */
 export function tookEffect(effect: Effect): boolean {
   return effect.kind === "activator" ? effect.satisfied : effect.applied !== false;
 }
 
-/** The shape, and the file's index of each edge in it: one with a loose end is not drawn. */
-function shapeOf({ outline, graph }: Draft): { shape: Shape; drawn: number[] } {
-  const indexes = new Map(outline.nodes.map(({ id }, index) => [id, index]));
-  const nodes = graph.document.nodes.map(({ position }) => {
-    const { x, y } = (position ?? {}) as Point;
-    return {
-      width: 56,
-      height: 56,
-      room: { width: 76, height: 86 },
-      at: Number.isFinite(x) && Number.isFinite(y) ? { x, y } : undefined,
-    };
-  });
-  const edges = outline.edges.flatMap((edge, index) => {
-    const [from, to] = [indexes.get(edge.source), indexes.get(edge.target)];
-    const isFeedback = edge.fields.kind === "state" && edge.fields.mode === "activator";
-    // In coarse steps, so that most edits leave the layout alone.
-    const labelWidth = 10 + 42 * Math.ceil(labelOf(edge).length / 7);
-    return from === undefined || to === undefined
-      ? []
-      : { from, to, labelWidth, isFeedback, index };
-  });
-  return { shape: { nodes, edges }, drawn: edges.map(({ index }) => index) };
+/** Says how each link looks after this step. */
+function looksAfter({ events, stateEvents, rules }: Partial<StepReport>): (link: Link) => EdgeLook {
+  const moved = new Map(events?.map(({ edgeId, amount }) => [edgeId, amount]));
+  const applied = new Set(
+    stateEvents?.flatMap((each) => (tookEffect(each.effect) ? each.edgeId : [])),
+  );
+  const changed = new Map<string, number>();
+  for (const event of rules ?? []) {
+    if (event.kind !== "changed") continue;
+    const ends = [event.rule, event.pool.replace(/\[.*/, "")];
+    const key = String(event.amount < 0 ? ends.reverse() : ends);
+    changed.set(key, (changed.get(key) ?? 0) + Math.abs(event.amount));
+  }
+  return ({ edge, from, to, label: title, isDashed }) => {
+    const text = { label: shortened(title), title };
+    if (isDashed)
+      return { ...text, className: applied.has(edge ?? "") ? "dashed active" : "dashed" };
+    const amount = edge === undefined ? changed.get(String([from, to])) : moved.get(edge);
+    if (amount === undefined) return { ...text, className: "" };
+    const shown = number(amount, 4);
+    return { ...text, className: "active", remark: shown === title ? undefined : `▸ ${shown}` };
+  };
 }
 
-export function FlowDiagram({ draft, run, step, selected, onSelect }: FlowDiagramProps): ReactNode {
-  const { shape, drawn } = useMemo(() => shapeOf(draft), [draft]);
-  const { nodes, edges } = draft.outline;
-  const report = run?.reports?.[step - 1];
-  const fired = new Set(report?.fired);
-  const moved = new Map(report?.events.map(({ edgeId, amount }) => [edgeId, amount]));
-  const effects = new Map(report?.stateEvents.map(({ edgeId, effect }) => [edgeId, effect]));
-
-  const node = (index: number): ReactNode => {
-    const { id, fields } = nodes[index];
-    const values =
-      fields.kind === "pool"
-        ? run?.values
-        : fields.kind === "register"
-          ? run?.registers
-          : undefined;
-    const value = fields.kind === "parameter" ? fields.value : values?.[id]?.[step];
-    const text = value === undefined ? undefined : value === null ? "–" : number(value, 4);
-    return (
-      <NodeSymbol
-        fields={fields}
-        title={draft.titles.get(id) ?? id}
-        value={text}
-        hasFired={fired.has(id)}
-      />
-    );
-  };
-  const edge = (index: number): { className: string; label: string } => {
-    const each = edges[drawn[index]];
-    const [amount, effect] = [moved.get(each.id), effects.get(each.id)];
-    const label = labelOf(each);
-    if (each.fields.kind === "state")
-      return { className: effect && tookEffect(effect) ? "dashed active" : "dashed", label };
-    if (amount === undefined) return { className: "", label };
-    return {
-      className: "active",
-      label: label === number(amount, 4) ? label : `${label} ▸ ${number(amount, 4)}`,
-    };
+function Search({ picture, onChoose }: Pick<FlowDiagramProps, "picture" | "onChoose">): ReactNode {
+  const list = useId();
+  const options = useMemo(
+    () => picture.figures.map(({ id, title }) => <option key={id} value={id} label={title} />),
+    [picture],
+  );
+  const find = (text: string, isDone: boolean): void => {
+    const has = (name: string): boolean => name.toLowerCase().includes(text.toLowerCase());
+    const found =
+      picture.figures.find(({ id }) => id === text) ??
+      picture.figures.find(({ id, title }) => isDone && text !== "" && (has(title) || has(id)));
+    if (found) onChoose({ element: "node", id: found.id });
   };
   return (
-    <Diagram
-      name="The model's diagram"
-      shape={shape}
-      node={node}
-      edge={edge}
-      selected={
-        selected?.element === "edge"
-          ? { element: "edge", index: drawn.indexOf(selected.index) }
-          : selected
-      }
-      onSelect={({ element, index }) =>
-        onSelect({ element, index: element === "edge" ? drawn[index] : index })
-      }
-    />
+    <>
+      <input
+        type="search"
+        aria-label="Find in the diagram"
+        placeholder="Find…"
+        list={list}
+        onChange={({ target }) => find(target.value, false)}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && find(currentTarget.value, true)}
+      />
+      <datalist id={list}>{options}</datalist>
+    </>
+  );
+}
+
+export function FlowDiagram(props: FlowDiagramProps): ReactNode {
+  const { picture, moment, chosen, onChoose, onMove, onConnect } = props;
+  const [isFocused, setFocused] = useState(false);
+  const [isFull, setFull] = useState(false);
+  useEffect(() => {
+    const leave = ({ key }: KeyboardEvent): void => void (key === "Escape" && setFull(false));
+    addEventListener("keydown", leave);
+    return () => removeEventListener("keydown", leave);
+  }, []);
+  const wanted =
+    chosen?.element === "edge"
+      ? picture.links.find(({ edge }) => edge === chosen.id)?.from
+      : picture.figures.find(({ id }) => id === chosen?.id)?.id;
+  const centre = isFocused ? wanted : undefined;
+  // An edit that changes nothing in the picture must not redraw it.
+  const key = useMemo(
+    () => JSON.stringify(centre === undefined ? picture : around(picture, centre)),
+    [picture, centre],
+  );
+  const request = useMemo(() => ({ picture: JSON.parse(key), isNarrow: IS_NARROW }), [key]);
+  const { answer, busy } = useEngine("arrange", request);
+  const { figures = [], links = [] } = answer?.picture ?? {};
+
+  const fired = new Set(moment?.report?.fired);
+  const node = (index: number): ReactNode => {
+    const figure = figures[index];
+    const sum = (figure.members ?? [figure.id]).reduce(
+      (total, id) => total + (moment?.values[id] ?? Number.NaN),
+      0,
+    );
+    const value = Number.isFinite(sum) ? number(sum, 4) : undefined;
+    return <NodeSymbol figure={figure} value={value} hasFired={fired.has(figure.id)} />;
+  };
+  const lookOf = looksAfter(moment?.report ?? {});
+  const select = ({ element, index }: Selection): void => {
+    const { edge, rule = "" } =
+      element === "edge" ? links[index] : { rule: figures[index].id, edge: undefined };
+    onChoose(edge === undefined ? { element: "node", id: rule } : { element, id: edge });
+  };
+  const index =
+    chosen?.element === "edge"
+      ? links.findIndex(({ edge }) => edge === chosen.id)
+      : figures.findIndex(({ id }) => id === chosen?.id);
+  return (
+    <div className={isFull ? "model-diagram full-screen" : "model-diagram"} aria-busy={busy}>
+      <div className="tools">
+        <Search picture={picture} onChoose={onChoose} />
+        <Toggle label="Only its neighbours" value={isFocused} onChange={setFocused} />
+        {props.tools}
+        <button type="button" onClick={() => setFull(!isFull)}>
+          {isFull ? "Leave full screen" : "Full screen"}
+        </button>
+      </div>
+      {answer && (
+        <Canvas
+          name="The model's diagram"
+          layout={answer.layout}
+          leastZoom={LEAST_ZOOM}
+          scene={figures.length > MANY ? "many" : [links.length, ...figures.map(({ id }) => id)]}
+          drawsOnlyInView={onMove && figures.length > MANY}
+          node={(at) => figures[at] && node(at)}
+          edge={(at) => (links[at] ? lookOf(links[at]) : { className: "" })}
+          selected={chosen && index >= 0 ? { element: chosen.element, index } : undefined}
+          onSelect={select}
+          onMove={onMove && centre === undefined ? (at, to) => onMove(figures[at], to) : undefined}
+          onConnect={onConnect && ((from, to) => onConnect(figures[from], figures[to]))}
+        />
+      )}
+    </div>
   );
 }

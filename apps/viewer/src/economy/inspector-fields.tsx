@@ -1,3 +1,4 @@
+import { longFlow, shortFlow } from "@tickwork/loop-state/editing";
 import type { ReactNode } from "react";
 import { Choice, TextField } from "../ui/fields.tsx";
 
@@ -50,6 +51,11 @@ function inputsOf({ kind, mode }: Data, isExtended: boolean): Record<string, Inp
 
 /** The engine takes `afterPull` only with its `when`, so choosing a timing brings the other along. */
 function changeOf(name: string, value: unknown): Data {
+  if (name === "flow" && typeof value === "string") {
+    // It is typed as the diagram shows it. What cannot be read is left for the engine to explain.
+    const phrase = longFlow(value);
+    return { flow: "value" in phrase ? phrase.value : value };
+  }
   if (name !== "timing") return { [name]: value };
   return value === "afterPull"
     ? { timing: value, when: "source-fired" }
@@ -64,7 +70,7 @@ interface FieldsProps {
 
 export function InspectorFields({ data, isExtended, onChange }: FieldsProps): ReactNode {
   return Object.entries(inputsOf(data, isExtended)).map(([name, input]) => {
-    const value = String(data[name] ?? "");
+    const value = String(name === "flow" ? shortFlow(String(data.flow ?? "")) : (data[name] ?? ""));
     const change = (text: string): void =>
       onChange(changeOf(name, text === "" ? undefined : input === "number" ? Number(text) : text));
     if (input === "text")

@@ -1,4 +1,4 @@
-import { diagnosticProblems, type Run } from "@tickwork/loop-state";
+import { diagnosticProblems, type Run, type Values } from "@tickwork/loop-state";
 import { type ReactNode, useMemo } from "react";
 import type { Selection } from "../diagram/diagram.tsx";
 import { Choice } from "../ui/fields.tsx";
@@ -8,11 +8,13 @@ import { InspectorFields } from "./inspector-fields.tsx";
 
 interface InspectorProps {
   readonly draft: Draft;
-  readonly original: Draft;
+  /** Those that stand in for the model's own. */
+  readonly values: Values;
   readonly run?: Run;
   readonly selected?: Selection;
   readonly onSelect: (selection?: Selection) => void;
   readonly onEdit: (draft: Draft) => void;
+  readonly onSet: (id: string, value: number) => void;
 }
 
 export function edgeTitle({ outline, titles }: Draft, index: number): string {
@@ -22,11 +24,12 @@ export function edgeTitle({ outline, titles }: Draft, index: number): string {
 
 export function Inspector({
   draft,
-  original,
+  values,
   run,
   selected,
   onSelect,
   onEdit,
+  onSet,
 }: InspectorProps): ReactNode {
   const { nodes, edges } = draft.outline;
   const key = selected ? `${selected.element} ${selected.index}` : "";
@@ -50,6 +53,10 @@ export function Inspector({
     return <Choice label="Node or edge" options={options} value={key} onChange={choose} />;
   }, [draft, key, onSelect]);
   const element = selected && (selected.element === "node" ? nodes : edges)[selected.index];
+  const settable = element?.fields.kind === "pool" ? "initial" : "value";
+  const own = selected?.element === "node" &&
+    element &&
+    Object.hasOwn(values, element.id) && { [settable]: values[element.id] };
   const sentence =
     selected?.element === "edge" && !draft.isRefused && edges[selected.index].sentence;
   const problems = [...draft.problems, ...diagnosticProblems(draft.graph, run?.diagnostics ?? [])];
@@ -62,13 +69,17 @@ export function Inspector({
       {selected && element && (
         <InspectorFields
           key={key}
-          data={{ ...dataOf(draft.document, selected), kind: element.fields.kind }}
+          data={{ ...dataOf(draft.document, selected), kind: element.fields.kind, ...own }}
           isExtended={draft.document.schema === "loop-state/graph"}
-          onChange={(fields) => onEdit(edited(draft, selected, fields))}
+          onChange={(fields) =>
+            typeof fields[settable] === "number"
+              ? onSet(element.id, fields[settable])
+              : onEdit(edited(draft, selected, fields))
+          }
         />
       )}
       <div role="status" className="stack">
-        <DigestStatus draft={draft} original={original} />
+        {draft.isRefused && <Badge tone="bad">Edit refused</Badge>}
         {numbered(problems.slice(0, 50)).map(([i, { message, code }]) => (
           <p key={i} className="problem">
             {message} [{code}]
@@ -76,37 +87,5 @@ export function Inspector({
         ))}
       </div>
     </aside>
-  );
-}
-
-function DigestStatus({ draft, original }: { draft: Draft; original: Draft }): ReactNode {
-  const isSame = draft.digest === original.digest;
-  const [badge, meaning] = draft.isRefused
-    ? [
-        <Badge key="" tone="bad">
-          Edit refused
-        </Badge>,
-        "The page shows the last model that loaded",
-      ]
-    : isSame
-      ? [
-          <Badge key="" tone="good">
-            Engine digest unchanged
-          </Badge>,
-          "No number can differ from the file's",
-        ]
-      : [
-          <Badge key="" tone="doubt">
-            Engine digest changed
-          </Badge>,
-          "Numbers may differ from the file's",
-        ];
-  return (
-    <div>
-      {badge}
-      <p className="note">
-        {meaning}: <code title={draft.digest}>{draft.digest.slice(0, 12)}</code>
-      </p>
-    </div>
   );
 }

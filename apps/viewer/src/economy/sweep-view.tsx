@@ -46,6 +46,9 @@ function optionOf({ varied: [across, ...others], points }: Sweep, metric: number
 
 export function SweepView({ sweep }: { sweep: Sweep }): ReactNode {
   const { varied, metrics, points } = sweep;
+  const curves = new Set(
+    points.map(({ values }) => String(varied.slice(1).map((id) => values[id]))),
+  ).size;
   const rows = points.map(({ values, estimates }) => [
     ...varied.map((id) => values[id]),
     ...estimates.flatMap((each) => [valueText(each.value, each), intervalText(each)]),
@@ -60,6 +63,11 @@ export function SweepView({ sweep }: { sweep: Sweep }): ReactNode {
           </div>
         ))}
       </div>
+      {curves > CURVES_MAX && (
+        <p className="note">
+          Only the first {CURVES_MAX} of {number(curves)} curves are drawn. The table has all.
+        </p>
+      )}
       <Table
         name="Points"
         header={[...varied, ...metrics.flatMap((metric) => [metric, "95% interval"])]}

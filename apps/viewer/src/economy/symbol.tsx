@@ -1,18 +1,14 @@
-import type { Outline } from "@tickwork/loop-state";
 import type { ReactNode } from "react";
+import { type Figure, shortened } from "./picture.ts";
 
-type Fields = Outline["nodes"][number]["fields"];
-
-/** Machinations' shapes, in a square of 56. A Parameter, which it lacks, is a pill. */
-const SHAPES: Record<Fields["kind"], string> = {
+/** Machinations' shapes, in a square of 56. */
+const SHAPES: Record<Exclude<Figure["kind"], "rule" | "banner">, string> = {
   pool: "M28 1a27 27 0 1 0 0.01 0Z",
   source: "M28 4L51 45H5Z",
   drain: "M28 52L51 11H5Z",
   converter: "M11 5L52 28L11 51ZM25 6V50",
   gate: "M28 3L53 28L28 53L3 28Z",
   end: "M7 7H49V49H7ZM19 19H37V37H19Z",
-  register: "M1 10H55V46H1Z",
-  parameter: "M13 14H43a14 14 0 0 1 0 28H13a14 14 0 0 1 0 -28Z",
 };
 
 /** Machinations marks what acts by itself with a star, and what acts at the start with an s. */
@@ -24,28 +20,33 @@ const ACTIVATIONS: Record<string, string> = {
 };
 
 interface SymbolProps {
-  readonly fields: Fields;
-  readonly title: string;
+  readonly figure: Figure;
   readonly value?: string;
   readonly hasFired: boolean;
 }
 
-export function NodeSymbol({ fields, title, value, hasFired }: SymbolProps): ReactNode {
+export function NodeSymbol({ figure, value, hasFired }: SymbolProps): ReactNode {
+  const { kind, title, detail, activation = "", draws, members } = figure;
+  const className = `symbol ${kind}${hasFired ? " fired" : ""}`;
+  if (kind === "rule" || kind === "banner")
+    return (
+      <div className={className} title={`${title} (${kind})${detail ? `: ${detail}` : ""}`}>
+        <strong>
+          {title} <i>{activation === "automatic" ? "" : ACTIVATIONS[activation]}</i>
+        </strong>
+        {detail && <small>{shortened(detail)}</small>}
+      </div>
+    );
+  const what = members ? `family of ${members.length}, shown as their sum` : kind;
   return (
-    <div
-      className={`symbol ${fields.kind}${hasFired ? " fired" : ""}`}
-      title={`${title} (${fields.kind})`}
-    >
+    <div className={className} title={`${title} (${what})`}>
       <svg viewBox="0 0 56 56" aria-hidden="true">
-        <path d={SHAPES[fields.kind]} />
-        {fields.kind === "gate" && fields.distribution === "probabilistic" && (
-          <path className="pips" d="M21 21h0M28 28h0M35 35h0M35 21h0M21 35h0" />
-        )}
-        {"activation" in fields && (
-          <text x="48" y="8">
-            {ACTIVATIONS[fields.activation]}
-          </text>
-        )}
+        {members && <path d={SHAPES.pool} transform="translate(5 -4)" />}
+        <path d={SHAPES[kind]} />
+        {draws && <path className="pips" d="M21 21h0M28 28h0M35 35h0M35 21h0M21 35h0" />}
+        <text x="48" y="8">
+          {ACTIVATIONS[activation]}
+        </text>
       </svg>
       {value !== undefined && <b style={{ fontSize: Math.min(17, 74 / value.length) }}>{value}</b>}
       <span className="clamped">{title}</span>

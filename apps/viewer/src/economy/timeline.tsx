@@ -30,14 +30,19 @@ export function Timeline(props: TimelineProps): ReactNode {
 
 function Values({ draft, run, step, selected }: TimelineProps): ReactNode {
   const id = selected?.element === "node" ? draft.outline.nodes[selected.index].id : undefined;
+  const pools = draft.graph.pools.filter(({ isHidden }) => !isHidden).length;
   const series = useMemo(() => {
     const all = [...Object.entries(run.values), ...Object.entries(run.registers)];
-    const chosen = all.filter(([each]) => each === id);
-    return (chosen.length > 0 ? chosen : Object.entries(run.values).slice(0, LINES_MAX)).map(
-      ([each, values], i) =>
-        line(i, { name: draft.titles.get(each), data: values.map((value, x) => [x, value]) }),
+    const chosen = all.filter(([each]) => each === id || each.startsWith(`${id}[`));
+    const usual = draft.graph.pools.flatMap(({ id, isHidden }) =>
+      isHidden ? [] : [[id, run.values[id] ?? []] as const],
     );
-  }, [run, id, draft.titles]);
+    return (chosen.length > 0 ? chosen : usual)
+      .slice(0, LINES_MAX)
+      .map(([each, values], i) =>
+        line(i, { name: draft.titles.get(each), data: values.map((value, x) => [x, value]) }),
+      );
+  }, [run, id, draft]);
   const option = useMemo((): EChartsOption => {
     const markLine = {
       silent: true,
@@ -48,15 +53,18 @@ function Values({ draft, run, step, selected }: TimelineProps): ReactNode {
     return {
       legend: {},
       tooltip: tooltip(),
-      xAxis: axis("step", number, { max: run.reports?.length, minInterval: 1 }),
+      xAxis: axis(draft.graph.time.step, number, { max: run.reports?.length, minInterval: 1 }),
       yAxis: axis(""),
       series: [...series, line(5, { markLine })],
     };
-  }, [series, step, run]);
+  }, [series, step, run, draft]);
   return (
     <div>
       <h3>Values</h3>
-      <p className="note">Select a Pool or Register to see it alone.</p>
+      <p className="note">
+        {pools > LINES_MAX && `These are the first ${LINES_MAX} of ${number(pools)} Pools. `}
+        Select a Pool or Register to see it alone.
+      </p>
       <Chart name="Values by step" option={option} height={290} />
     </div>
   );
@@ -79,7 +87,12 @@ function edgeMark({ stateEvents }: StepReport, id: string): Mark {
   };
 }
 
-/** The selected element comes first, then labels, other state edges and the nodes that fire. */
+const firing =
+  (id: string) =>
+  ({ fired }: StepReport): Mark =>
+    fired.includes(id) ? { isOn: true, text: "fired" } : undefined;
+
+/** The selected element comes first, then labels, other state edges and the nodes and rules that fire. */
 function lanesOf(
   draft: Draft,
   selected?: Selection,
@@ -104,13 +117,15 @@ function lanesOf(
             key: `node ${i}`,
             title: draft.titles.get(id) ?? id,
             rank: rank("node", i, 3),
-            mark: ({ fired }: StepReport) =>
-              fired.includes(id) ? { isOn: true, text: "fired" } : undefined,
+            mark: firing(id),
           }
         : [],
     ),
+    ...draft.graph.rules.flatMap(({ id, label }) =>
+      id.includes(".") ? [] : { key: `rule ${id}`, title: label, rank: 3, mark: firing(id) },
+    ),
   ];
-  return lanes.sort((a, b) => a.rank - b.rank).slice(0, LANES_MAX);
+  return lanes.sort((a, b) => a.rank - b.rank);
 }
 
 function Lanes({ draft, run: { reports = [] }, step, selected }: TimelineProps): ReactNode {
@@ -126,7 +141,7 @@ function Lanes({ draft, run: { reports = [] }, step, selected }: TimelineProps):
         <table className="lanes" aria-label="Timeline">
           <thead>
             <tr>
-              <th className="left">step</th>
+              <th className="left">{draft.graph.time.step}</th>
               {steps.map((each) => (
                 <th key={each} className={now(each)}>
                   {each === step || each % 5 === 0 ? <span>{each}</span> : ""}
@@ -135,7 +150,7 @@ function Lanes({ draft, run: { reports = [] }, step, selected }: TimelineProps):
             </tr>
           </thead>
           <tbody>
-            {lanes.map(({ key, title, mark }) => (
+            {lanes.slice(0, LANES_MAX).map(({ key, title, mark }) => (
               <tr key={key}>
                 <th scope="row" className="left" title={title}>
                   {title}
@@ -158,6 +173,12 @@ function Lanes({ draft, run: { reports = [] }, step, selected }: TimelineProps):
           </tbody>
         </table>
       </div>
+      {lanes.length > LANES_MAX && (
+        <p className="note">
+          These are {LANES_MAX} of {number(lanes.length)} rows. Select a node or edge to see its
+          own.
+        </p>
+      )}
     </div>
   );
 }

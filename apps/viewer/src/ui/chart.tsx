@@ -76,6 +76,9 @@ export function axis(
 export function tooltip(format: (value: number) => string = number): EChartsOption["tooltip"] {
   return {
     trigger: "axis",
+    axisPointer: {
+      label: { formatter: ({ value }) => (typeof value === "number" ? number(value) : `${value}`) },
+    },
     valueFormatter: (value) => (typeof value === "number" ? format(value) : "–"),
   };
 }
@@ -156,5 +159,8 @@ export function Chart({ name, option, height = 260 }: ChartProps): ReactNode {
 }
 
 export function percentAxis(more: object = {}): object {
-  return axis("", (share) => `${number(100 * share)}%`, more);
+  // Left to itself, the axis would round a share near 1 up to 120%.
+  const max = ({ max }: { max: number }): number | null =>
+    max > 0.8 && max <= 1 + 1e-9 ? 1 : null;
+  return axis("", (share) => `${number(100 * share)}%`, { max, ...more });
 }

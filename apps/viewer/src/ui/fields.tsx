@@ -19,7 +19,12 @@ export function TextField({
   onChange,
   ...input
 }: FieldProps<string> &
-  Bounds & { type?: "number"; placeholder?: string; required?: boolean }): ReactNode {
+  Bounds & {
+    type?: "number";
+    placeholder?: string;
+    required?: boolean;
+    list?: string;
+  }): ReactNode {
   const ref = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (ref.current) ref.current.value = value;

@@ -1,10 +1,10 @@
-import { type Answer, type Estimate, spanText } from "@tickwork/loop-state";
+import type { Answer, Estimate } from "@tickwork/loop-state";
 import type { LineSeriesOption } from "echarts";
 import type { ReactNode } from "react";
 import { band, line } from "../../ui/chart.tsx";
-import { count, number } from "../../ui/format.ts";
+import { number } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
-import { valueText } from "../estimates.ts";
+import { methodText, valueText } from "../estimates.ts";
 
 export function Notes({ notes }: Pick<Answer, "notes">): ReactNode {
   return notes.length > 0 && <p className="note">{notes.join(" ")}</p>;
@@ -18,11 +18,7 @@ export function AnswerCard(props: {
   children: ReactNode;
 }): ReactNode {
   const { method, config, time, isMixed, notes } = props.answer;
-  const span = spanText(time, config.steps);
-  const how =
-    method === "exact"
-      ? `Exact, over ${span}.`
-      : `Sampled: ${count(config.runs, "run")} of ${span} from seed ${config.baseSeed}, with 95% intervals.`;
+  const how = methodText(config, time, method === "exact");
   return (
     <Card
       title={props.title}

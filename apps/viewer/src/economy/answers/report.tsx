@@ -1,10 +1,10 @@
 import type { Histogram } from "@tickwork/loop-state";
 import type { EChartsOption } from "echarts";
 import type { ReactNode } from "react";
-import type { DrawnReport } from "../../data.ts";
 import { Chart, percentAxis, tooltip } from "../../ui/chart.tsx";
 import { number, percent } from "../../ui/format.ts";
 import { Figures, numbered, Table } from "../../ui/layout.tsx";
+import type { DrawnReport } from "../questions.ts";
 import { AnswerCard, withMargin } from "./answer-card.tsx";
 
 function optionOf({ start, width, counts }: Histogram): EChartsOption {

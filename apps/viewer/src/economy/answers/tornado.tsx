@@ -58,6 +58,11 @@ export function TornadoView({ result }: { result: Sensitivity }): ReactNode {
         option={optionOf(result)}
         height={110 + 34 * Math.min(BARS_MAX, parameters.length)}
       />
+      {parameters.length > BARS_MAX && (
+        <p className="note">
+          The chart has the {BARS_MAX} greatest of {parameters.length}. The table has all.
+        </p>
+      )}
       <Table
         name="Effects"
         header={["", "down", "change", "95% interval", "up", "change", "95% interval"]}
