@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -37,3 +37,5 @@ cpSync(join(here, "../viewer/dist"), join(here, "dist/pages"), {
   recursive: true,
   filter: (path) => !path.endsWith(".json"),
 });
+// The editor is served, and is no offline page.
+renameSync(join(here, "dist/pages/studio.html"), join(here, "dist/studio.html"));

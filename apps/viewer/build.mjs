@@ -41,9 +41,12 @@ function html(page, bundle, style) {
   const script = bundle.replaceAll("<!--", "\\x3c!--");
   const hash = createHash("sha256").update(script).digest("base64");
   // A story's player may attach a model, at an address of their own.
-  const connects = page === "play" ? "; connect-src http: https:" : "";
+  const reach = { play: "http: https:", studio: "'self'" }[page];
+  const connects = reach ? `; connect-src ${reach}` : "";
+  // Studio's server also has the solver for linear programs.
+  const served = page === "studio" ? " 'self'" : "";
   // The economy kernel is compiled at run time, hence `unsafe-eval`.
-  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:${connects}`;
+  const policy = `default-src 'none'; script-src 'sha256-${hash}' 'unsafe-eval'${served}; worker-src blob:; style-src 'unsafe-inline'; img-src data:${connects}`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -40,7 +40,7 @@ test.each(pages)(
       if (file) writeFileSync(join(cwd, file), body, { flag: more ? "a" : "w" });
       const lines = language === "sh" ? body.replaceAll("\\\n", "").split("\n") : [];
       for (const line of lines.filter(
-        (each) => /^(tickwork|cp) /.test(each) && !each.includes("://"),
+        (each) => /^(tickwork|cp) (?!studio)/.test(each) && !each.includes("://"),
       )) {
         const script = `tickwork() { "$NODE" "$MAIN" "$@"; }; ${line}`;
         const { code, stderr } = await start("sh", ["-c", script], {

@@ -12,7 +12,8 @@ const SET_UP = `
   python3 -c "import zipfile; zipfile.ZipFile('game.pk3', 'w').write('examples/qvm/posture.qvm', 'vm/a.qvm')"
   git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm examples`;
 
-test.each(GROUPS.map(({ name }) => name))(
+// Studio serves until it is stopped, so its own tests run its flags.
+test.each(GROUPS.map(({ name }) => name).filter((name) => name !== "studio"))(
   "every flag of %s runs",
   async (group) => {
     const cwd = scratch(FILES);

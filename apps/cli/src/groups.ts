@@ -14,6 +14,11 @@ export const GROUPS: readonly Group[] = [
     load: () => import("./loop/index.ts"),
   },
   {
+    name: "studio",
+    summary: "build an economy in the browser, with answers as you type",
+    load: () => import("./studio/index.ts"),
+  },
+  {
     name: "gacha",
     summary: "work out, disclose and audit a banner's odds",
     load: () => import("./gacha/index.ts"),

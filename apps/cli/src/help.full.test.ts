@@ -14,7 +14,8 @@ async function helpsOf(words) {
 }
 
 // Examples run in the order of the help, in one folder, so one may use what an earlier one wrote.
-test.each(GROUPS.map(({ name }) => name))(
+// Studio serves until it is stopped, so its own tests run its examples.
+test.each(GROUPS.map(({ name }) => name).filter((name) => name !== "studio"))(
   "every command of %s has an example that works",
   async (group) => {
     const cwd = scratch();

@@ -18,7 +18,7 @@ export { contentDigest, engineDigest } from "./graph/digests.ts";
 export type { GraphDocument } from "./graph/file.ts";
 export { findAll, findNamed, type Graph, loadGraph, type Named } from "./graph/load.ts";
 export type { Diagnostic } from "./graph/plan.ts";
-export type { Settings } from "./graph/settings.ts";
+export { DEFAULTS, type Settings } from "./graph/settings.ts";
 export { findSettable, settingOf, type Values, withValues } from "./graph/values.ts";
 export { diagnosticProblems, warningsOf } from "./graph/warnings.ts";
 export { LIMITS } from "./limits.ts";

@@ -10,6 +10,7 @@ import {
 } from "@tickwork/documents";
 import { withBanners } from "@tickwork/gacha-pity";
 import {
+  DEFAULTS,
   type Diagnostic,
   diagnosticProblems,
   EVERYONE,
@@ -38,7 +39,7 @@ import { writePage } from "../shell/page.ts";
 import { readSheetFile } from "../shell/sheets.ts";
 import { shellWord } from "../shell/text.ts";
 import { readModelDocument } from "./model-file.ts";
-import { DEFAULTS, type SamplingOptions } from "./options.ts";
+import type { SamplingOptions } from "./options.ts";
 
 /** A model file as a command sees it: loaded, changed by its flags, and its warnings shown. */
 export class Model {

@@ -1,5 +1,5 @@
 import { quote } from "@tickwork/documents";
-import { findAll, LIMITS, type Named } from "@tickwork/loop-state";
+import { DEFAULTS, findAll, LIMITS, type Named } from "@tickwork/loop-state";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addBatchOptions, type BatchOptions } from "../shell/batches.ts";
 import { usageError } from "../shell/errors.ts";
@@ -14,8 +14,6 @@ import {
 } from "../shell/options.ts";
 import type { OutputOptions } from "../shell/output.ts";
 import { DECIMAL_MARK } from "../shell/sheets.ts";
-
-export const DEFAULTS = { steps: 100, runs: 10_000 };
 
 export type Assignment = [name: string, value: number];
 

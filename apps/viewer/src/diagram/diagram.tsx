@@ -1,10 +1,9 @@
 import {
-  applyNodeChanges,
   Controls,
   type OnConnectEnd,
   ReactFlow,
   useReactFlow,
-  useStore,
+  useViewportStore,
 } from "@xyflow/react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { type Box, type Layout, layOut } from "./layout.ts";
@@ -91,10 +90,9 @@ function Camera({
   scene,
   node,
 }: Pick<CanvasProps, "layout" | "leastZoom" | "scene"> & { node?: number }): null {
-  const { getViewport, setViewport, setCenter } = useReactFlow();
-  const width = useStore((state) => state.width);
-  const height = useStore((state) => state.height);
-  const isReady = useStore((state) => state.panZoom !== null);
+  const { viewportInitialized: isReady, getViewport, setViewport, setCenter } = useReactFlow();
+  const width = useViewportStore((state) => state.width);
+  const height = useViewportStore((state) => state.height);
   const framed = useRef({ view: "", node });
   useEffect(() => {
     const boxes = [...layout.nodes, ...layout.groups.values()];
@@ -167,14 +165,13 @@ export function Canvas(props: CanvasProps): ReactNode {
           nodesDraggable={onMove !== undefined}
           nodesConnectable={onConnect !== undefined}
           nodeDragThreshold={4}
-          nodeClickDistance={4}
           nodesFocusable={false}
           edgesFocusable={false}
           elementsSelectable={false}
           deleteKeyCode={null}
           panActivationKeyCode={null}
           onNodesChange={
-            onMove && ((changes) => setChanged({ laid, nodes: applyNodeChanges(changes, nodes) }))
+            onMove && ((changes) => setChanged({ laid, nodes: changes.applyTo(nodes) }))
           }
           onNodeDragStop={(_, node) => onMove?.(node.data.index, boxOf(node))}
           onConnectEnd={endLine}

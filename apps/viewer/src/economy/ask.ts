@@ -25,9 +25,9 @@ export function graphOf(subject: Subject): loop.Graph {
 /** The longest that a newer request has to wait. */
 const SLICE_MS = 25;
 
-const runRanges: loop.RunRanges = async ({ task, job, count, rangeMin, rangeMax, accept }) => {
+const runRanges: loop.RunRanges = async ({ task, job, count, rangeMax = count, accept }) => {
   const doRange = loop.TASKS[task](job);
-  let size = Math.min(rangeMax, Math.max(1, Math.min(rangeMin, 64)));
+  let size = Math.min(rangeMax, 64);
   for (let from = 0; from < count; ) {
     const [to, start] = [Math.min(count, from + size), performance.now()];
     accept(doRange(from, to), from, to);
@@ -121,6 +121,13 @@ export interface Finding {
   readonly warnings: readonly string[];
 }
 
+interface Asking {
+  readonly subject: Subject;
+  readonly asked: Question;
+  /** Nobody will look until it is done. */
+  readonly isAwaited?: boolean;
+}
+
 /** Steps in all of a first sample, which each later one has ten times. */
 const FIRST_STEPS = 100_000;
 const SHARPENED: readonly string[] = [
@@ -133,13 +140,7 @@ const SHARPENED: readonly string[] = [
 ];
 
 /** Answers roughly from a few runs at once, then from more, and at last from all. */
-export async function ask({
-  subject,
-  asked,
-}: {
-  subject: Subject;
-  asked: Question;
-}): Promise<Finding> {
+export async function ask({ subject, asked, isAwaited }: Asking): Promise<Finding> {
   const graph = graphOf(subject);
   const from = async (runs: number): Promise<Finding> => {
     const config = { ...subject.config, runs };
@@ -152,7 +153,7 @@ export async function ask({
   };
   const { runs, steps } = subject.config;
   const first = Math.min(500, Math.max(40, 20 * Math.round(FIRST_STEPS / steps / 20)));
-  if (SHARPENED.includes(asked.kind))
+  if (SHARPENED.includes(asked.kind) && !isAwaited)
     for (let few = first; 4 * few <= runs; few *= 10) reportRough(await from(few));
   return from(runs);
 }

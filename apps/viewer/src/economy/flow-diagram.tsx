@@ -26,7 +26,7 @@ interface FlowDiagramProps {
   readonly moment?: Moment;
   readonly chosen?: Chosen;
   readonly tools?: ReactNode;
-  readonly onChoose: (chosen: Chosen) => void;
+  readonly onChoose: (chosen: Chosen, isClicked: boolean) => void;
   /** With these two, nodes can be dragged and joined. */
   readonly onMove?: (figure: Figure, centre: Point) => void;
   readonly onConnect?: (from: Figure, to: Figure) => void;
@@ -77,7 +77,7 @@ function Search({ picture, onChoose }: Pick<FlowDiagramProps, "picture" | "onCho
     const found =
       picture.figures.find(({ id }) => id === text) ??
       picture.figures.find(({ id, title }) => isDone && text !== "" && (has(title) || has(id)));
-    if (found) onChoose({ element: "node", id: found.id });
+    if (found) onChoose({ element: "node", id: found.id }, false);
   };
   return (
     <>
@@ -131,7 +131,7 @@ export function FlowDiagram(props: FlowDiagramProps): ReactNode {
   const select = ({ element, index }: Selection): void => {
     const { edge, rule = "" } =
       element === "edge" ? links[index] : { rule: figures[index].id, edge: undefined };
-    onChoose(edge === undefined ? { element: "node", id: rule } : { element, id: edge });
+    onChoose(edge === undefined ? { element: "node", id: rule } : { element, id: edge }, true);
   };
   const index =
     chosen?.element === "edge"

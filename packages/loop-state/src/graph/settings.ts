@@ -12,6 +12,9 @@ export interface Settings {
   readonly tracked?: readonly string[];
 }
 
+/** What the CLI and Studio take where the file suggests nothing. */
+export const DEFAULTS = { steps: 100, runs: 10_000 } as const;
+
 const seed = z.int().optional().catch(undefined);
 const count = z.int().min(1).optional().catch(undefined);
 const config = z.object({
