@@ -4,9 +4,9 @@ import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { ProblemError, parseDocument } from "@tickwork/documents";
 import { type DiskFile, filesNamedBy, type Saving, type Sync } from "@tickwork/viewer/studio";
-import { readToReplace } from "../shell/apart.ts";
 import { isProblemError } from "../shell/errors.ts";
 import { readBytes, readText, requireWritable } from "../shell/files.ts";
+import { readToReplace } from "../shell/overwrite-guard.ts";
 import { writeWhole } from "../shell/write.ts";
 
 const MODEL = /\.(ya?ml|json)$/i;

@@ -25,7 +25,13 @@ export function graphOf(subject: Subject): loop.Graph {
 /** The longest that a newer request has to wait. */
 const SLICE_MS = 25;
 
-const runRanges: loop.RunRanges = async ({ task, job, count, rangeMax = count, accept }) => {
+const runRanges: loop.MeasureOptions["runRanges"] = async ({
+  task,
+  job,
+  count,
+  rangeMax = count,
+  accept,
+}) => {
   const doRange = loop.TASKS[task](job);
   let size = Math.min(rangeMax, 64);
   for (let from = 0; from < count; ) {

@@ -30,7 +30,7 @@ export const DiagramPane = memo(function DiagramPane(props: DiagramPaneProps): R
   const picture: Picture = JSON.parse(props.picture);
   const choose = (chosen: Chosen, isClicked: boolean): void => {
     if (isClicked && played?.actions.some(({ name }) => name === chosen.id))
-      return onAct(chosen.id);
+      return void onAct(chosen.id);
     const found = itemsOf(workspace.snapshot.model).find(
       (item) =>
         item.id === chosen.id && (chosen.element === "edge" ? item.ends : hasName(item.kind)),

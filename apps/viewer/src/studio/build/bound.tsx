@@ -120,7 +120,6 @@ export function Pairs(props: PairsProps): ReactNode {
     <fieldset className="pairs">
       <legend>{title}</legend>
       {entries.map(([key, value], i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps the focus while its name is changed.
         <div key={i} className="row">
           <Entry
             label={`${title}: ${noun} ${i + 1}`}
