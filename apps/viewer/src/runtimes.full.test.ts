@@ -24,6 +24,9 @@ test("every pure package gives Node's digests in Chromium", async () => {
   await page.addScriptTag({ content: outputFiles[0].text });
   const inChromium = await page.evaluate((given) => goldens.digestsOf(given), files);
   expect(inChromium).toEqual(await digestsOf(files));
+  expect(Object.keys(inChromium)).toEqual(
+    expect.arrayContaining(["loop/rpg.yaml", "loop/launch.yaml run", "loop/wishes.yaml"]),
+  );
 
   const vectors = JSON.parse(atob(files["combat/vectors/combat-replays.json"]));
   for (const { name, expected } of [...vectors.replays, ...vectors.bot_matches])

@@ -1,11 +1,6 @@
-import {
-  Controls,
-  type OnConnectEnd,
-  ReactFlow,
-  useReactFlow,
-  useViewportStore,
-} from "@xyflow/react";
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { Controls, type OnConnectEnd, ReactFlow } from "@xyflow/react";
+import { type ReactNode, useMemo, useState } from "react";
+import { Camera, ZOOM_MAX } from "./camera.tsx";
 import { type Box, type Layout, layOut } from "./layout.ts";
 import {
   type DrawnEdge,
@@ -38,9 +33,7 @@ interface CanvasProps extends Looks {
 }
 
 export const IS_NARROW: boolean = innerWidth < 600;
-const FIT = { padding: IS_NARROW ? "24px" : "48px", maxZoom: 1.2 } as const;
-/** Around the nodes, for their captions. */
-const MARGIN = 44;
+const FIT = { padding: IS_NARROW ? "24px" : "48px", maxZoom: ZOOM_MAX } as const;
 
 function nodesOf({ nodes, groups }: Layout): DrawnNode[] {
   const nodeOf = (type: string, index: number, { x, y, width, height }: Box): DrawnNode => ({
@@ -81,57 +74,6 @@ function edgesOf({ edges, nodes, groups }: Layout, drawn: readonly DrawnNode[]):
       data: { index, route: isDragged ? route(from, [between(from, to)], to) : edge },
     };
   });
-}
-
-/** Fits the view when the scene or the frame changes, and keeps the selected node in it. */
-function Camera({
-  layout,
-  leastZoom = 0.02,
-  scene,
-  node,
-}: Pick<CanvasProps, "layout" | "leastZoom" | "scene"> & { node?: number }): null {
-  const { viewportInitialized: isReady, getViewport, setViewport, setCenter } = useReactFlow();
-  const width = useViewportStore((state) => state.width);
-  const height = useViewportStore((state) => state.height);
-  const framed = useRef({ view: "", node });
-  useEffect(() => {
-    const boxes = [...layout.nodes, ...layout.groups.values()];
-    if (!isReady || width === 0 || boxes.length === 0) return;
-    const last = framed.current;
-    const view = String([scene, width, height]);
-    framed.current = { view, node };
-    let viewport = getViewport();
-    if (view !== last.view) {
-      const span = (axis: "x" | "y", side: "width" | "height"): number[] => [
-        Math.min(...boxes.map((box) => box[axis] - box[side] / 2)) - MARGIN,
-        Math.max(...boxes.map((box) => box[axis] + box[side] / 2)) + MARGIN,
-      ];
-      const [[left, right], [top, bottom]] = [span("x", "width"), span("y", "height")];
-      const whole = Math.min(FIT.maxZoom, width / (right - left), height / (bottom - top));
-      const zoom = Math.max(leastZoom, whole);
-      // What does not fit opens around the node at which the flow starts.
-      const axis = IS_NARROW ? "y" : "x";
-      const first = boxes.reduce((a, b) => (b[axis] < a[axis] ? b : a));
-      const offset = (room: number, low: number, high: number, wanted: number): number =>
-        (high - low) * zoom <= room
-          ? (room - (low + high) * zoom) / 2
-          : Math.min(-low * zoom, Math.max(room - high * zoom, room / 2 - wanted * zoom));
-      viewport = {
-        x: offset(width, left, right, first.x),
-        y: offset(height, top, bottom, first.y),
-        zoom,
-      };
-      setViewport(viewport);
-    } else if (node === last.node) return;
-    const box = layout.nodes[node ?? -1];
-    if (!box) return;
-    const { x, y, zoom } = viewport;
-    const isInView =
-      Math.abs(x + box.x * zoom - width / 2) < (width - box.width * zoom) / 2 &&
-      Math.abs(y + box.y * zoom - height / 2) < (height - box.height * zoom) / 2;
-    if (zoom < 0.45 || !isInView) setCenter(box.x, box.y, { zoom: Math.max(zoom, 0.9) });
-  }, [layout, leastZoom, scene, node, width, height, isReady, getViewport, setViewport, setCenter]);
-  return null;
 }
 
 /** Draws a layout that was worked out elsewhere. */

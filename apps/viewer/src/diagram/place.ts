@@ -51,7 +51,7 @@ export function roomOf(node: Shape["nodes"][number]): Size & { readonly drop: nu
   };
 }
 
-/** A layout runs left to right, or downwards on a narrow screen. */
+/** A layout runs left to right, or downwards where it must be narrow. */
 export function place(shape: Shape, isNarrow: boolean): Placement {
   const { nodes, edges } = shape;
   const placed = nodes.filter(({ at }) => at).length;
@@ -93,7 +93,7 @@ function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
     rankdir: isNarrow ? "TB" : "LR",
     nodesep: groups.length > 0 ? 44 : 8,
     edgesep: groups.length > 0 ? 30 : 14,
-    ranksep: 36,
+    ranksep: isNarrow ? 26 : 36,
   });
   for (const group of groups) graph.setNode(`g${group}`, { width: 0, height: 0 });
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));

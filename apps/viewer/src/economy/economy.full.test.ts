@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
+  downloaded,
   enter,
   expectShown,
   figuresOf,
@@ -18,18 +19,10 @@ const PITY = "fixtures/loop/hard-pity.yaml";
 const graphFile = () =>
   JSON.parse(readFileSync(join(ROOT, "fixtures/loop/hard-pity.json"), "utf8"));
 const shownIn = (page, title) => page.locator(`.symbol[title^="${title} ("] b`).textContent();
-const status = (page) => page.getByRole("complementary").getByRole("status").textContent();
+const status = async (page) =>
+  (await page.locator("footer").textContent()) +
+  (await page.getByRole("complementary").getByRole("status").textContent());
 const inspect = (page, label) => enter(page, "Node or edge", { label });
-
-async function download(page) {
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByText("Download model").click(),
-  ]);
-  const path = join(scratch(), file.suggestedFilename());
-  await file.saveAs(path);
-  return path;
-}
 
 async function expectFinals(page, { final, pools }) {
   const rows = await rowsOf(page, "Final values");
@@ -95,7 +88,7 @@ test("a changed Parameter gives the CLI's numbers, and so does the downloaded sh
   const changed = await tickworkJson(["loop", "sim", PITY, ...sim, "--set", "ceiling=5"]);
   expect(changed.digest).not.toBe(result.digest);
   await expectFinals(page, changed);
-  const file = await download(page);
+  const file = await downloaded(page, "Download model");
   expect(file).toMatch(/hard-pity\.yaml$/);
   expect((await tickworkJson(["loop", "sim", file, ...sim])).digest).toBe(changed.digest);
   await page.getByText("Reset").click();
@@ -109,9 +102,7 @@ test("the page answers while a long simulation runs, and a new request ends it",
   await page.keyboard.press("Enter");
   await page.getByLabel("Next step").click();
   await page.getByText(/^step 2 of/).waitFor();
-  expect(
-    await page.getByRole("region", { name: "How players fare" }).getAttribute("aria-busy"),
-  ).toBe("true");
+  expect(await page.locator(".live").getAttribute("aria-busy")).toBe("true");
   await enter(page, "Runs", 10);
   await expectFinals(
     page,
@@ -132,6 +123,8 @@ test("the Inspector edits timing and when, reads the edge back, and shows diagno
   expect(await status(page)).toContain("digest unchanged");
   await enter(page, "capacity", 5);
   expect(await status(page)).toMatch(/Edit refused.*\[initial-over-capacity]/);
+  expect(await page.locator(".live").getAttribute("class")).toContain("stale");
+  expect(await page.locator(".settings .problem").textContent()).toContain("capacity");
   await enter(page, "capacity", "");
 
   await inspect(page, "SSR hit → Pity (state)");
@@ -145,7 +138,7 @@ test("the Inspector edits timing and when, reads the edge back, and shows diagno
   expect(await status(page)).toContain("digest unchanged");
   await enter(page, "expr", "=1");
 
-  const file = await download(page);
+  const file = await downloaded(page, "Download model");
   model.nodes[0].data.label = "Passes";
   model.edges.find(({ source, target }) => source === "ssr_hit" && target === "pity").data.expr =
     "=1";

@@ -124,8 +124,14 @@ export function FlowDiagram(props: FlowDiagramProps): ReactNode {
       (total, id) => total + (moment?.values[id] ?? Number.NaN),
       0,
     );
-    const value = Number.isFinite(sum) ? number(sum, 4) : undefined;
-    return <NodeSymbol figure={figure} value={value} hasFired={fired.has(figure.id)} />;
+    const value = moment ? sum : (figure.start ?? Number.NaN);
+    return (
+      <NodeSymbol
+        figure={figure}
+        value={Number.isFinite(value) ? number(value, 4) : undefined}
+        hasFired={fired.has(figure.id)}
+      />
+    );
   };
   const lookOf = looksAfter(moment?.report ?? {});
   const select = ({ element, index }: Selection): void => {

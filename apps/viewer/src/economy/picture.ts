@@ -2,7 +2,7 @@
 import { type Graph, type Outline, outlineOf } from "@tickwork/loop-state";
 import { asObject, type Effect, rulesOf, shortFlow } from "@tickwork/loop-state/editing";
 import { type Layout, layOut } from "../diagram/layout.ts";
-import type { Point, Shape } from "../diagram/place.ts";
+import { type Point, place, type Shape } from "../diagram/place.ts";
 
 type Fields = Outline["nodes"][number]["fields"];
 
@@ -14,6 +14,8 @@ export interface Figure {
   readonly detail?: string;
   readonly activation?: string;
   readonly draws?: boolean;
+  /** A Pool's starting value, if that is a plain number. */
+  readonly start?: number;
   /** The ids of a family's members. */
   readonly members?: readonly string[];
   readonly at?: Point;
@@ -102,6 +104,10 @@ export function pictureOf(graph: Graph): Picture {
           title: typeof label === "string" && label !== "" ? label : id,
           activation: fields.kind === "pool" ? undefined : fields.activation,
           draws: fields.kind === "gate" && fields.distribution === "probabilistic",
+          start:
+            fields.kind === "pool" && typeof fields.initial === "number"
+              ? fields.initial * (members.get(id)?.length ?? 1)
+              : undefined,
           members: members.get(id),
           at: pointOf(position),
         },
@@ -186,6 +192,28 @@ function shapeOf({ figures, links }: Picture): Shape {
   return { nodes, edges };
 }
 
+/** About the shape of the pane that a diagram has on a laptop. */
+const PANE = { width: 760, height: 520 };
+
+/**
+ * Whether more of it can be read that way. Only the wiring decides, so that the other nodes stay
+ * where they are when one is moved by hand.
+ */
+function runsDown({ nodes, edges }: Shape, isNarrow: boolean): boolean {
+  if (isNarrow && !nodes.some(({ at }) => at)) return true;
+  if (nodes.length > 40) return false;
+  const unplaced = { nodes: nodes.map((node) => ({ ...node, at: undefined })), edges };
+  const [across, down] = [false, true].map((isDown) => {
+    const { centres } = place(unplaced, isDown);
+    const span = (axis: "x" | "y"): number => {
+      const all = centres.map((centre) => centre[axis]);
+      return 120 + Math.max(...all) - Math.min(...all);
+    };
+    return Math.min(PANE.width / span("x"), PANE.height / span("y"));
+  });
+  return across < 0.7 && down > across;
+}
+
 let last: { key: string; layout: Layout } | undefined;
 
 export function arrange({ picture, isNarrow }: { picture: Picture; isNarrow: boolean }): {
@@ -194,6 +222,6 @@ export function arrange({ picture, isNarrow }: { picture: Picture; isNarrow: boo
 } {
   const shape = shapeOf(picture);
   const key = JSON.stringify([shape, isNarrow]);
-  if (last?.key !== key) last = { key, layout: layOut(shape, isNarrow) };
+  if (last?.key !== key) last = { key, layout: layOut(shape, runsDown(shape, isNarrow)) };
   return { picture, layout: last.layout };
 }

@@ -17,14 +17,22 @@ const browser = await chromium.launch({
 afterAll(() => browser.close());
 
 /** Opens a file. The test fails on any console error, dialog or request for something else. */
-export async function openFile(file, { allowed = "blob:", ...options } = {}) {
-  const url = pathToFileURL(file).href;
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+export function openFile(file, options) {
+  return openUrl(pathToFileURL(file).href, options);
+}
+
+/** The same for an address. Console messages that match `expected` are no faults. */
+export async function openUrl(url, { allowed = "blob:", expected = /^$/, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  const page = await context.newPage();
   page.setDefaultTimeout(SOON.timeout);
   const faults = [];
   page.on(
     "console",
-    (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()),
+    (message) =>
+      ["error", "warning"].includes(message.type()) &&
+      !expected.test(message.text()) &&
+      faults.push(message.text()),
   );
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(`dialog ${dialog.message()}`) && dialog.dismiss());
@@ -36,7 +44,7 @@ export async function openFile(file, { allowed = "blob:", ...options } = {}) {
       faults.push(request.url()),
   );
   onTestFinished(async () => {
-    await page.close();
+    await context.close();
     expect(faults).toEqual([]);
   });
   await page.goto(url);
@@ -98,4 +106,15 @@ export function expectShown(text, value) {
   expect(Math.abs(Number(digits) - scaled), `${text} for ${value}`).toBeLessThanOrEqual(
     unit / 2 + 1e-9,
   );
+}
+
+/** Presses a button, and gives the path of the file that it downloads. */
+export async function downloaded(page, button) {
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: button }).click(),
+  ]);
+  const path = join(scratch(), file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
 }

@@ -4,6 +4,7 @@ import { loadCatalog, logHash, replay } from "@tickwork/combat-engines";
 import { expectedScore } from "@tickwork/combat-ratings";
 import { deriveGenerator, SplitMix64, sha256 } from "@tickwork/determinism";
 import { parseDocument } from "@tickwork/documents";
+import { readSheet } from "@tickwork/documents/sheets";
 import * as gacha from "@tickwork/gacha-pity";
 import * as loop from "@tickwork/loop-state";
 import { loadScenario, ScenarioRun } from "@tickwork/machine-circuit";
@@ -31,8 +32,17 @@ export async function digestsOf(files) {
 
   for (const { name, graph, seed, steps } of read("loop/vectors/engine.json").runs)
     keep(`loop vector ${name}`, loop.run(loop.loadGraph(graph), { seed, steps, reports: true }));
-  for (const path of matching(/^loop\/[^/]*\.(json|yaml)$/))
-    keep(path, loop.simulate(loop.loadModel(read(path)), { runs: 300, steps: 60 }).final);
+  // Of the files here, only a banner is no model.
+  for (const path of matching(/^loop\/(?!character)[^/]*\.(json|yaml)$/)) {
+    const graph = loop.loadModel(
+      gacha.withBanners(read(path), (name) => parseDocument(text(`loop/${name}`))),
+      { readSheet: (name) => readSheet(name, bytes(`loop/${name}`)) },
+    );
+    const steps = Math.min(60, graph.settings.steps ?? 60);
+    // Many runs are compiled, and one run is interpreted.
+    keep(path, loop.simulate(graph, { runs: 300, steps }).final);
+    keep(`${path} run`, loop.run(graph, { seed: 3, steps, reports: true }));
+  }
   keep("loop exact", loop.exact(loop.loadModel(read("loop/hard-pity.json")), { steps: 100 }));
 
   for (const path of matching(/^gacha\/(?!plan)[^/]*\.yaml$/)) {

@@ -99,11 +99,19 @@ export function renaming(json: unknown, from: string, to: string): Respelling[] 
   const name: Spell = (old) => (old === from ? to : old === `@${from}` ? `@${to}` : old);
   const formula: Spell = (old) => inExpression(old, from, to);
   const expression = text(formula);
-  const flow = text((old) => (isLiteralFlow(old.trim()) ? old : formula(old)));
+  const flow = text((old) => {
+    if (isLiteralFlow(old.trim())) return old;
+    // A name such as `all` or `d6` would be read as an amount.
+    return isLiteralFlow(formula(old).trim()) ? writeReference(to) : formula(old);
+  });
   const effect = text((old) =>
     /^\s*(while|[<>]|[=!]=)/i.test(old) ? inExpression(old, from, to, 1) : old,
   );
-  const ends: Spell = (old) => old.replace(/[^\s>→](?:(?!\s*(?:->|→)).)*/g, name);
+  const ends: Spell = (old) =>
+    old
+      .split(/(\s*(?:->|→)\s*)/)
+      .map(name)
+      .join("");
   const edgeId: Spell = (old) => old.replace(/^(.*?->.*?)(?=:\w+$|$)/, ends);
   const setting: Spell = (old) =>
     foldName(old.replace(/^@/, "")) === foldName(from)

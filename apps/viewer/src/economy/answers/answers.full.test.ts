@@ -1,16 +1,30 @@
 import { expect, test } from "vitest";
-import { enter, expectShown, figuresOf, openPage, rowsOf } from "../../testing/browser.ts";
+import {
+  enter,
+  expectShown,
+  figuresOf,
+  openPage,
+  ROOT,
+  rowsOf,
+  settled,
+  tickworkJson,
+} from "../../testing/browser.ts";
 
 const [RPG, LAUNCH] = ["rpg", "launch"].map((name) => `fixtures/loop/${name}.yaml`);
 const OBSERVED = ["--observed", "fixtures/loop/launch-observed.csv", "--runs", "5000"];
 const shown = (text) => text.split(" ")[0];
 
-test("the report leads the page, and goes when the model is edited", async () => {
+test("the report leads the page, and follows a slider with the CLI's numbers", async () => {
   const { page, result } = await openPage(["loop", "sim", RPG, "--runs", "200"]);
   const [first] = await rowsOf(page, "Report");
   expectShown(shown(first[1]), result.metrics[0].value);
   await enter(page, "fight_xp", 60);
-  expect(await page.getByRole("table", { name: "Report" }).count()).toBe(0);
+  await page.getByLabel("Slider for fight_gold").press("ArrowRight");
+  await settled(page);
+  const set = ["--set", "fight_xp=60", "--set", "fight_gold=31"];
+  const { metrics } = await tickworkJson(["loop", "sim", RPG, "--runs", "200", ...set]);
+  expectShown(shown((await rowsOf(page, "Report"))[0][1]), metrics[0].value);
+  expect(await page.locator("h2").first().textContent()).toBe("Report");
 });
 
 test("milestones mark their walls, and a ledger lists its lines", async () => {
@@ -72,3 +86,38 @@ test("a loop is listed with what ends it", async () => {
   const { page } = await openPage(["loop", "arbitrage", "fixtures/loop/market.yaml"], { exit: 1 });
   expect((await rowsOf(page, "What ends it"))[0]).toEqual(["gem_price", "90", "82 or less", ""]);
 });
+
+test.each([
+  [
+    `sim ${RPG} --runs 100 --steps 90 --milestones level --ledger gold,ore --by week`,
+    "fight_xp",
+    45,
+  ],
+  [`forecast ${LAUNCH} --runs 500 --track revenue`, "day_one", "55%"],
+  [`sensitivity ${RPG} --runs 50 --steps 100 --metric mean(level)`, "fight_gold", 10],
+  [`sim ${LAUNCH} ${OBSERVED.join(" ")}`, "day_one", "33%"],
+  [`exact ${LAUNCH} --steps 1 --metric mean(revenue)`, "basket", 7],
+  [`sweep ${LAUNCH} --runs 300 --vary day_one=0.2,0.4 --metric mean(revenue)`, "basket", 7],
+  [
+    `solve ${RPG} --runs 50 --steps 60 --vary fight_xp=10..90:10 --maximize mean(level)`,
+    "fight_gold",
+    10,
+  ],
+])(
+  "after an edit of loop %s, the page is that of the command in its footnote",
+  async (line, name, value) => {
+    const { page } = await openPage(["loop", ...line.split(" ")]);
+    const answers = (of) =>
+      of.locator(".live :is(table, .figures, .badge, .note)").allTextContents();
+    const before = await answers(page);
+    await enter(page, name, value);
+    const again = [];
+    for (const command of await page.locator(".command").allTextContents()) {
+      const words = command.split(" ").map((word) => word.replace(/^'|'$/g, ""));
+      const other = await openPage(words.slice(1), { cwd: `${ROOT}/fixtures/loop` });
+      again.push(...(await answers(other.page)));
+    }
+    expect(again).not.toEqual(before);
+    expect(await answers(page)).toEqual(again);
+  },
+);

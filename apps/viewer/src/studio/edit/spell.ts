@@ -14,7 +14,8 @@ export function inline(value: unknown, style: Style): string {
       .replace(/\n\s*/g, " ");
   const options = { lineWidth: 0, blockQuote: false, collectionStyle: "flow" } as const;
   if (typeof value === "string" && value.includes("\n")) return JSON.stringify(value);
-  if (style === "block") return stringify(value, options).trim();
+  if (style === "block" && typeof value !== "object")
+    return stringify(value, { ...options, collectionStyle: "block" }).trim();
   return stringify([value], options).trim().slice(1, -1).trim();
 }
 
