@@ -4,7 +4,7 @@ import { hashOfCharacters } from "../program/luck.ts";
 import type { Operation, Statement } from "../program/program.ts";
 import type { Program } from "./program.ts";
 
-export const PROGRAM_SCHEMA = "loop-state/program/1";
+const PROGRAM_SCHEMA = "loop-state/program/1";
 
 /** What `tickwork loop export --to json` writes. Only the same schema's runtime reads the rest. */
 export interface ProgramFile {

@@ -10,7 +10,7 @@ export interface Heard {
   readonly values: number[];
 }
 
-export const blocksOf = ({ elements, attempt, preview }: ActionProgram): Block[] =>
+const blocksOf = ({ elements, attempt, preview }: ActionProgram): Block[] =>
   [elements?.range, attempt, preview].filter((block) => block !== undefined);
 
 /** Runs a shipped program, which has actions. */

@@ -86,7 +86,7 @@ function move<Value>(map: Map<string, Value>, from: string, to: string): void {
 }
 
 /** The ids that a member had before, the latest first. */
-export const formerIds = ({ id, pool }: Member): string[] =>
+const formerIds = ({ id, pool }: Member): string[] =>
   pool.was.map((old) => old + id.slice(pool.id.length));
 
 export function restoreOn(runner: Player, json: unknown, options: LuckOptions): Restored {
