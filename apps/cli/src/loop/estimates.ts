@@ -21,7 +21,8 @@ export function estimateText(estimate: Estimate): string {
   if (method === "exact") return show(value);
   if (Number.isNaN(value)) return "none: no run counts";
   if (sameInRuns !== undefined) {
-    const bound = Number.isFinite(high - low) ? ` (${show(low)} to ${show(high)})` : "";
+    const bound =
+      Number.isFinite(high - low) && high > low ? ` (${show(low)} to ${show(high)})` : "";
     return `${show(value)}${bound}, ${value === 0 ? "not seen" : "no other seen"} in ${count(sameInRuns, "run")}`;
   }
   if (low === -Infinity || high === Infinity) return `${show(value)} (seen)`;
@@ -34,9 +35,9 @@ export function estimateText(estimate: Estimate): string {
 /** A value to the digits that its margin leaves worth reading. */
 export function marginText(value: number, margin: number): string {
   if (margin === 0) return number(value);
-  if (!Number.isFinite(margin)) return `${number(value, 3)} (seen)`;
+  if (!Number.isFinite(margin)) return `${number(value)} (seen)`;
   const digits = 2 + Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(margin));
-  return `${number(value, Math.min(6, Math.max(1, digits)))} ±${number(margin, 2)}`;
+  return `${number(value, Math.min(6, Math.max(3, digits)))} ±${number(margin, 2)}`;
 }
 
 export const marginOf = ({ value, low, high }: Estimate): number =>

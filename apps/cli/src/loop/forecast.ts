@@ -132,7 +132,7 @@ function forecastLines(result: Forecast): Line[] {
       pools.map((id) => [
         id,
         ...[total.gained[id], total.spent[id]].map((each) =>
-          each.value === 0 ? "0" : estimateText(each),
+          each.high === 0 ? "0" : estimateText(each),
         ),
       ]),
     ),

@@ -1,6 +1,6 @@
 import type { Account, Estimate, Ledger } from "@tickwork/loop-state";
 import { bold, type Cell, dim, type Line, number, table } from "../shell/text.ts";
-import { estimateCells, marginOf, marginText, noteLines } from "./estimates.ts";
+import { estimateCells, estimateText, marginOf, marginText, noteLines } from "./estimates.ts";
 
 const SIDES = { source: "source", sink: "sink", turnedAway: "turned away" };
 /** More lines than this are too wide for a terminal, and then only the sums are shown by period. */
@@ -11,11 +11,12 @@ const amount = (estimate: Estimate): string => marginText(estimate.value, margin
 function accountLines({ unit, periods }: Ledger, account: Account): Line[] {
   const { lines, sources, sinks, net, turnedAway, held, finding } = account;
   if (lines.length === 0) return ["", bold(finding)];
+  const seen = lines.filter(({ total }) => total.value !== 0);
   const totals = { source: sources, sink: sinks, turnedAway };
-  const isNarrow = lines.length <= LINES_MAX;
+  const isNarrow = seen.length <= LINES_MAX;
   const marks = { source: "+ ", sink: "- ", turnedAway: "turned away from " };
   const columns = isNarrow
-    ? lines.map(({ side, title, byPeriod }) => ({ title: marks[side] + title, byPeriod }))
+    ? seen.map(({ side, title, byPeriod }) => ({ title: marks[side] + title, byPeriod }))
     : (["source", "sink", "turnedAway"] as const)
         .filter((side) => totals[side].total.value !== 0)
         .map((side) => ({
@@ -30,8 +31,8 @@ function accountLines({ unit, periods }: Ledger, account: Account): Line[] {
       lines.map(({ side, title, total }) => [
         SIDES[side],
         title,
-        amount(total),
-        `${number((100 * total.value) / totals[side].total.value, 3)}%`,
+        total.value === 0 ? estimateText(total) : amount(total),
+        total.value === 0 ? "" : `${number((100 * total.value) / totals[side].total.value, 3)}%`,
       ]),
       [0, 1],
     ),

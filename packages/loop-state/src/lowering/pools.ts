@@ -165,14 +165,19 @@ export class PoolStore {
     return value;
   }
 
-  /** A rule's change, which is clamped at once. */
-  change(rule: string, member: Expr, levelOf: (before: Expr) => Expr): void {
+  /** A rule's change, which is clamped at once. `asked` is its size before that, if that is at hand. */
+  change(rule: string, member: Expr, levelOf: (before: Expr) => Expr, asked?: Expr): void {
     const { model } = this;
     const { b } = model;
     const before = b.let(this.place(member));
     const wanted = b.let(levelOf(before));
     const after = this.commit(wanted, { member });
-    const change = subtract(after, before);
+    const moved = subtract(after, before);
+    // This shows the optimiser that a gain is never a loss, so a ledger lists no sink that cannot be.
+    const change =
+      asked === undefined
+        ? moved
+        : b.let(select(less(asked, 0), min(0, moved), select(less(0, asked), max(0, moved), 0)));
     this.total(change, member);
     if (model.keepsAccounts)
       this.account(

@@ -15,6 +15,7 @@ import {
   less,
   max,
   multiply,
+  negate,
   not,
   select,
   subtract,
@@ -202,9 +203,9 @@ export class Rules {
         const gain = this.transfers(scope, rule.gain);
         tell("fired", value);
         for (const { store, member, amount } of pay)
-          store.change(id, member, (level) => subtract(level, amount));
+          store.change(id, member, (level) => subtract(level, amount), negate(amount));
         for (const { store, member, amount } of gain)
-          store.change(id, member, (level) => add(level, amount));
+          store.change(id, member, (level) => add(level, amount), amount);
         this.model.countFiring(id, 1);
         this.block(rule, scope, rule.block);
         fired.set(1);
@@ -339,8 +340,12 @@ export class Rules {
         const scope = outer.at(statement, [statement.target, statement.value]);
         const target = this.memberOf(scope, statement.target);
         const value = scope.numberOf(statement.value);
-        target?.store.change(rule.id, target.member, (before) =>
-          CHANGES[statement.operator](before, value),
+        const asked = { "+=": value, "-=": negate(value) }[statement.operator as string];
+        target?.store.change(
+          rule.id,
+          target.member,
+          (before) => CHANGES[statement.operator](before, value),
+          asked,
         );
         return;
       }

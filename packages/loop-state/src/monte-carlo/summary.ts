@@ -70,7 +70,7 @@ export function summarize(tally: Tally, interpolates: boolean): Summary {
 }
 
 /** Whatever has this many chances in n, or more, shows in 19 of 20 samples of n runs. */
-const UNSEEN = 3;
+export const UNSEEN = 3;
 /** With few extreme runs, the normal interval is too short by about this many more of them. */
 export const EXTREMES = 2.7;
 

@@ -75,3 +75,13 @@ export function spanText(time: Graph["time"], steps: number): string {
   const longest = others.findLast((unit) => unit.steps > 1 && steps % unit.steps === 0);
   return longest ? `${text(step)} (${text(longest)})` : text(step);
 }
+
+/** Explains the figures that have no upper bound, if there are any. */
+export function openEndNotes(estimates: readonly Estimate[]): string[] {
+  const open = estimates.find(({ sameInRuns, high }) => sameInRuns && high === Infinity);
+  if (!open) return [];
+  const runs = grouped(open.sameInRuns as number);
+  return [
+    `A figure marked "(seen)" was the same in all ${runs} runs. Luck could still change it, for about 3 players in ${runs} or fewer.`,
+  ];
+}

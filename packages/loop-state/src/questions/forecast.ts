@@ -13,7 +13,7 @@ import { Interpreter, Stop } from "../program/interpreter.ts";
 import { less } from "../program/operations.ts";
 import { POPULATION } from "../rules/schema.ts";
 import { sampleTotals } from "../totals/totals.ts";
-import { type Answer, answerOf } from "./answer.ts";
+import { type Answer, answerOf, openEndNotes } from "./answer.ts";
 import { findHolder } from "./holders.ts";
 
 export interface ForecastOptions extends MeasureOptions {
@@ -115,6 +115,7 @@ export async function forecastWith(
       ? []
       : ['The model has no "installs" under "population", so this follows one install.']),
     ...(retention[steps].value === 1 ? ["No run ended, so no player ever leaves."] : []),
+    ...openEndNotes([gained, spent].flatMap((curves) => Object.values(curves).flat())),
   ];
   return {
     ...answerOf(graph, options, [totals], notes),

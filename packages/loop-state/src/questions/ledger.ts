@@ -2,6 +2,7 @@
 import { ProblemError, quote } from "@tickwork/documents";
 import { unique } from "../collections.ts";
 import type { Graph } from "../graph/load.ts";
+import { grouped } from "../limits.ts";
 import type { Cause } from "../lowering/events.ts";
 import type { Change } from "../lowering/lowering.ts";
 import type { Estimate } from "../metrics/estimate.ts";
@@ -9,7 +10,15 @@ import type { MeasureOptions } from "../metrics/measure.ts";
 import { wholeRun } from "../sampling/whole-run.ts";
 import { causeKey, type Holder, SIDES } from "../totals/periods.ts";
 import { sampleTotals, type Totals } from "../totals/totals.ts";
-import { type Answer, answerOf, pluralOf, readUnit, type Unit, unitsOf } from "./answer.ts";
+import {
+  type Answer,
+  answerOf,
+  openEndNotes,
+  pluralOf,
+  readUnit,
+  type Unit,
+  unitsOf,
+} from "./answer.ts";
 import { findHolder } from "./holders.ts";
 
 export interface LedgerOptions extends MeasureOptions {
@@ -36,7 +45,7 @@ export interface LedgerLine extends Amounts {
 
 export interface Account {
   readonly id: string;
-  /** Sources, then sinks, then what the capacity turned away, each with the greatest first. */
+  /** Sources, then sinks, then what the capacity turned away, each with the greatest first. One that no run saw, but luck allows, is 0. */
   readonly lines: readonly LedgerLine[];
   readonly sources: Amounts;
   readonly sinks: Amounts;
@@ -97,15 +106,19 @@ export async function ledger(graph: Graph, options: LedgerOptions): Promise<Ledg
     from: i * unit.steps + 1,
     to: Math.min(steps, (i + 1) * unit.steps),
   }));
-  const book = { graph, totals, lines, periods: periods.length, unit };
+  const sample = { graph, totals, lines, periods: periods.length, unit };
   const rest = steps % unit.steps;
   const notes =
     rest > 0 ? [`The last ${unit.name} has only ${rest} of its ${unit.steps} steps.`] : [];
+  const accounts = found.map(({ id }, pool) => accountOf(sample, id, pool));
+  notes.push(
+    ...openEndNotes(accounts.flatMap((account) => account.lines.map((line) => line.total))),
+  );
   return {
     ...answerOf(graph, options, [totals], notes),
     unit,
     periods,
-    accounts: found.map(({ id }, pool) => accountOf(book, id, pool)),
+    accounts,
   };
 }
 
@@ -136,7 +149,7 @@ function linesOf(graph: Graph, pools: readonly Holder[]): Line[] {
   return [...lines.values()];
 }
 
-interface Book {
+interface Sample {
   readonly graph: Graph;
   readonly totals: Totals;
   readonly lines: readonly Line[];
@@ -149,8 +162,8 @@ type Series = (means: Float64Array) => number[];
 
 const total = (amounts: readonly number[]): number => amounts.reduce((sum, each) => sum + each, 0);
 
-function accountOf(book: Book, id: string, pool: number): Account {
-  const { graph, totals, lines, periods } = book;
+function accountOf(sample: Sample, id: string, pool: number): Account {
+  const { graph, totals, lines, periods } = sample;
   const own = [...lines.entries()].filter(([, line]) => line.pool === pool);
   const seriesOf =
     (columns: readonly number[]): Series =>
@@ -158,9 +171,12 @@ function accountOf(book: Book, id: string, pool: number): Account {
       Array.from({ length: periods }, (_, period) =>
         total(columns.map((column) => means[period * lines.length + column])),
       );
-  const amountsOf = (series: Series): Amounts => ({
-    byPeriod: totals.curve(series),
-    total: totals.estimate((means) => total(series(means))),
+  const amountsOf = (series: Series, sizeOf?: Series): Amounts => ({
+    byPeriod: totals.curve(series, sizeOf),
+    total: totals.estimate(
+      (means) => total(series(means)),
+      sizeOf && ((means) => total(sizeOf(means))),
+    ),
   });
   const [sources, sinks, turnedAway] = SIDES.map((side) =>
     seriesOf(own.flatMap(([column, line]) => (line.side === side ? column : []))),
@@ -168,6 +184,16 @@ function accountOf(book: Book, id: string, pool: number): Account {
   const net: Series = (means) => {
     const out = sinks(means);
     return sources(means).map((each, i) => (isRounding(each - out[i], each) ? 0 : each - out[i]));
+  };
+  const moved = seriesOf(
+    own.flatMap(([column, { side }]) => (side === "turnedAway" ? [] : column)),
+  );
+  const movedSoFar: Series = (means) => {
+    let sum = 0;
+    return moved(means).map((amount) => {
+      sum += amount;
+      return sum;
+    });
   };
   const held: Series = (means) => {
     let level = means[periods * lines.length + pool];
@@ -189,16 +215,16 @@ function accountOf(book: Book, id: string, pool: number): Account {
   return {
     id,
     lines: entries
-      .filter((line) => line.total.value !== 0)
+      .filter((line) => line.total.high > 0)
       .sort(
         (a, b) => SIDES.indexOf(a.side) - SIDES.indexOf(b.side) || b.total.value - a.total.value,
       ),
     sources: amountsOf(sources),
     sinks: amountsOf(sinks),
-    net: amountsOf(net),
+    net: amountsOf(net, moved),
     turnedAway: amountsOf(turnedAway),
-    held: totals.curve(held),
-    ...judge(book, id, [sources, sinks, turnedAway, net]),
+    held: totals.curve(held, movedSoFar),
+    ...judge(sample, id, [sources, sinks, turnedAway, net]),
   };
 }
 
@@ -210,13 +236,21 @@ function titleOf({ rules, file }: Graph, { kind, node }: Cause): string {
 }
 
 function judge(
-  { totals, unit }: Book,
+  { totals, unit }: Sample,
   id: string,
   series: readonly Series[],
 ): Pick<Account, "verdict" | "finding"> {
   const amounts = series.map((each) => each(totals.means));
   const last = amounts[0].findLastIndex((_, period) => amounts.some((each) => each[period] !== 0));
-  if (last < 0) return { verdict: "still", finding: `Nothing enters or leaves ${id}.` };
+  const mayMove = (some: readonly Series[]): boolean =>
+    some.some((each) => totals.estimate((means) => total(each(means))).high > 0);
+  const inRuns = `in ${grouped(totals.runs)} runs`;
+  if (last < 0) {
+    const finding = mayMove(series.slice(0, 3))
+      ? `Nothing was seen to enter or leave ${id} ${inRuns}.`
+      : `Nothing enters or leaves ${id}.`;
+    return { verdict: "still", finding };
+  }
   const first = Math.floor((last + 1) / 2);
   const [sources, sinks, turnedAway, net] = series.map((each) =>
     totals.estimate((means) => total(each(means).slice(first))),
@@ -237,7 +271,13 @@ function judge(
       "overflows",
       `overflows: ${late}, its capacity turns away ${share(turnedAway.value, offered)} of what comes`,
     );
-  if (total(amounts[1]) === 0) return say("no-sink", "only grows: nothing takes any");
+  if (total(amounts[1]) === 0)
+    return say(
+      "no-sink",
+      mayMove([series[1]])
+        ? `only grows: nothing was seen to take any ${inRuns}`
+        : "only grows: nothing takes any",
+    );
   if (net.value > slack && net.low > 0)
     return say(
       "piles-up",

@@ -272,3 +272,28 @@ test("a sheet that could be misread is refused", async () => {
   await expect(compare("day")).rejects.toThrow("days since install");
   expect((await compare("Days since install")).columns[0].partsAt).toBeUndefined();
 });
+
+test("a prize that was never drawn is not taken for none, in a ledger or a forecast", async () => {
+  const graph = modelOf(`
+pools: { gold: 0, paid: 0, wages: 0 }
+rules:
+  wage: { gain: { gold: 5, wages: 5 } }
+  jackpot: { if: roll(0.00001), gain: { gold: 1000000, paid: 1000000 } }`);
+  const options = { runs: 100, steps: 10 };
+  const [gold, paid, wages] = (await ledger(graph, options)).accounts;
+  const trueMean = 10 * 0.00001 * 1_000_000;
+  expect(paid.finding).toBe("Nothing was seen to enter or leave paid in 100 runs.");
+  expect(gold.lines.map(({ id, side, total }) => [id, side, total.value])).toEqual([
+    ["wage", "source", 50],
+    ["jackpot", "source", 0],
+  ]);
+  expect(gold.lines[1].total.high).toBeGreaterThan(trueMean);
+  expect(gold.held.at(-1).high).toBeGreaterThan(50 + trueMean);
+  expect(wages.sources.total).toMatchObject({ low: 50, high: 50 });
+  const { high, total } = await forecast(graph, options);
+  expect([high.ltv.paid[10] > trueMean, high.ltv.wages[10], total.spent.paid.high]).toEqual([
+    true,
+    50,
+    0,
+  ]);
+});

@@ -75,6 +75,7 @@ export function flowsReader({ pools }: z.output<typeof FLOWS>, steps: number): R
   );
   return {
     width,
+    rows: { length: row, count: steps, wholeAt: width + 1 },
     observation: () => ({
       steps,
       expressions,
@@ -82,7 +83,7 @@ export function flowsReader({ pools }: z.output<typeof FLOWS>, steps: number): R
         const { b } = model;
         const earlier = totals.map(() => b.variable(0));
         return {
-          outputs: width + 1,
+          outputs: width + 1 + row,
           afterStep(step) {
             if (step === 0) return;
             const first = b.let(multiply(subtract(step, 1), row));
@@ -93,7 +94,13 @@ export function flowsReader({ pools }: z.output<typeof FLOWS>, steps: number): R
               earlier[i].set(now);
             }
           },
-          finish: () => b.output(width, model.step),
+          finish() {
+            const wholes = totals.map(
+              ({ pool, name }) => storeOf(model, pool).totals[name]?.(pool.member) ?? 0,
+            );
+            for (const [i, value] of [model.step, not(model.ended), ...wholes].entries())
+              b.output(width + i, value);
+          },
         };
       },
     }),
@@ -114,12 +121,14 @@ export function accountsReader(question: z.output<typeof ACCOUNTS>, steps: numbe
   const width = startsAt + pools.length;
   return {
     width,
+    rows: { length: lines.length, count: Math.ceil(steps / period), wholeAt: width + 1 },
     observation: () => ({
       steps,
       watchesChanges: true,
       observe(model) {
         const { b } = model;
         const amounts = lines.map(() => b.variable(0).slot);
+        const wholes = lines.map(() => b.variable(0));
         const rows = b.variable(0).slot;
         for (const [i, pool] of pools.entries()) {
           const store = storeOf(model, pool);
@@ -129,7 +138,7 @@ export function accountsReader(question: z.output<typeof ACCOUNTS>, steps: numbe
           b.output(startsAt + i, held.value);
         }
         return {
-          outputs: width + 1,
+          outputs: width + 1 + lines.length,
           onChange(change) {
             const key = causeKey(change.cause);
             for (const [i, { pool, cause, side }] of lines.entries()) {
@@ -147,12 +156,16 @@ export function accountsReader(question: z.output<typeof ACCOUNTS>, steps: numbe
               const first = b.let(multiply(floor(divide(subtract(step, 1), period)), lines.length));
               for (const [i, amount] of amounts.entries()) {
                 b.output(add(first, i), amount);
+                wholes[i].add(amount);
                 b.set(amount, 0);
               }
               b.set(rows, add(rows, 1));
             });
           },
-          finish: () => b.output(width, rows),
+          finish() {
+            for (const [i, value] of [rows, ...wholes.map(({ value }) => value)].entries())
+              b.output(width + i, value);
+          },
         };
       },
     }),

@@ -14,6 +14,11 @@ export interface Reader {
   /** How many sums it keeps, and how many tallies. */
   readonly width: number;
   readonly cells?: number;
+  /**
+   * The first sums form `count` rows of `length` amounts. The outputs from `wholeAt` give each amount
+   * over the whole run, from which the program shows whether luck can reach it and how large it can be.
+   */
+  readonly rows?: { readonly length: number; readonly count: number; readonly wholeAt: number };
   observation(graph: Graph): Observation;
   take(batch: Batch, sums: Float64Array, counter: Counter): void;
 }

@@ -5,7 +5,7 @@ import type { Graph } from "../graph/load.ts";
 import { requireCount, requireWithin } from "../limits.ts";
 import { chanceInterval, type Estimate } from "../metrics/estimate.ts";
 import { type MeasureOptions, sharesOf, variantsJob } from "../metrics/measure.ts";
-import { EXTREMES, Z_95 } from "../monte-carlo/summary.ts";
+import { EXTREMES, UNSEEN, Z_95 } from "../monte-carlo/summary.ts";
 import { Merger, type Tallies } from "../monte-carlo/tally.ts";
 import { runHere } from "../tasks.ts";
 import {
@@ -16,6 +16,7 @@ import {
   type TotalsPart,
   totalsSamplers,
 } from "./task.ts";
+import { unseenAmounts } from "./unseen.ts";
 
 const GROUPS = 40;
 const BLOCK_RUNS = 4096;
@@ -30,6 +31,8 @@ function studentT(freedom: number): number {
 /** Sums of many runs carry rounding in their last digits. */
 const tidy = (value: number): number => Number(value.toPrecision(13)) + 0;
 
+type Linear = (means: Float64Array) => ArrayLike<number>;
+
 interface Group {
   runs: number;
   readonly means: Float64Array;
@@ -42,8 +45,15 @@ export class Totals {
   readonly means: Float64Array;
   readonly profiles: readonly { readonly weight: number; readonly tallies: Tallies }[];
   private readonly groups: readonly Group[];
+  private readonly unseen: Float64Array;
 
-  constructor(method: Estimate["method"], groups: Group[], profiles: Totals["profiles"]) {
+  constructor(
+    method: Estimate["method"],
+    groups: Group[],
+    profiles: Totals["profiles"],
+    unseen: Float64Array,
+  ) {
+    this.unseen = unseen;
     this.method = method;
     this.groups = groups;
     this.profiles = profiles;
@@ -53,19 +63,34 @@ export class Totals {
     );
   }
 
-  /** For a list of results that are each linear in the means. */
-  curve(of: (means: Float64Array) => ArrayLike<number>): Estimate[] {
+  /**
+   * For a list of results that are each linear in the means. If a result is a difference, `sizeOf`
+   * gives the sum of the same terms.
+   */
+  curve(of: Linear, sizeOf = of): Estimate[] {
     const byGroup = this.groups.map(({ means }) => of(means));
-    return Array.from(of(this.means), (value, at) =>
-      this.around(
-        value,
-        byGroup.map((each) => each[at] - value),
-      ),
-    );
+    const unseen = sizeOf(this.unseen);
+    const share = Math.min(1, UNSEEN / this.runs);
+    return Array.from(of(this.means), (rough, at) => {
+      const estimate = this.around(
+        rough,
+        byGroup.map((each) => each[at] - rough),
+      );
+      if (estimate.sameInRuns === undefined || unseen[at] === 0) return estimate;
+      const { value } = estimate;
+      // Infinity less Infinity is NaN, and stands for no bound too.
+      const more = share * (unseen[at] || Infinity);
+      return {
+        ...estimate,
+        low: value - (sizeOf === of ? share * value : more),
+        high: value + more,
+      };
+    });
   }
 
-  estimate(of: (means: Float64Array) => number): Estimate {
-    return this.curve((means) => [of(means)])[0];
+  estimate(of: (means: Float64Array) => number, sizeOf?: typeof of): Estimate {
+    const list = (means: Float64Array): number[] => [of(means)];
+    return this.curve(list, sizeOf ? (means) => [sizeOf(means)] : list)[0];
   }
 
   /** One sum over another, which counts runs. NaN if no run counts. */
@@ -76,6 +101,7 @@ export class Totals {
       return { ...this.around(0, []), value: Number.NaN, low: -Infinity, high: Infinity };
     const estimate = this.estimate(
       (means) => scale * (value + (means[above] - value * means[below]) / share),
+      () => 0,
     );
     // Only the groups in which some run counts tell anything of the spread.
     const telling = this.groups.filter(({ means }) => means[below] > 0).length;
@@ -129,7 +155,8 @@ export async function sampleTotals(
   const { steps, runRanges = runHere } = options;
   requireCount("steps", steps);
   requireCount("runs", options.runs);
-  const { width } = readerOf({ question, steps });
+  const reader = readerOf({ question, steps });
+  const { width } = reader;
   requireWithin("totals", width, "figures", "Take fewer Pools or steps, or longer periods.");
   const weights = sharesOf(options).map(({ weight }) => weight);
   const asked: TotalsJob = { ...variantsJob(graph, [{}], options), question, weights, blocks: 1 };
@@ -163,5 +190,10 @@ export async function sampleTotals(
   });
   for (const { runs, means } of groups) for (let at = 0; at < width; at++) means[at] /= runs;
   const profiles = weights.map((weight, i) => ({ weight, tallies: mergers[i].result() }));
-  return new Totals(hasLuck ? "sampled" : "exact", groups, profiles);
+  const unseen = unseenAmounts(
+    reader,
+    weights.map((_, variant) => samplerOf(variant).columns),
+    groups.map(({ means }) => means),
+  );
+  return new Totals(hasLuck ? "sampled" : "exact", groups, profiles, unseen);
 }
