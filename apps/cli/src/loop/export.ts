@@ -37,7 +37,7 @@ function exportModel(file: string, options: Options): void {
   const form = options.to ?? (className || /\.cs$/i.test(options.out ?? "") ? "csharp" : "json");
   if (form === "json" && className !== undefined)
     throw usageError("--class goes with --to csharp.");
-  const model = new Model(file, options);
+  const model = new Model(file, { ...options, hasPlayer: true });
   if (form === "json") {
     presentText(options, `${JSON.stringify(model.read(exportProgram))}\n`);
     return;

@@ -113,7 +113,10 @@ export class Model {
 
   /** Shows what is doubtful in the model, and refuses one that could give a wrong number. */
   private review(graph: Graph): void {
-    const { refusals, warnings } = review(graph, { isShortForm: this.isShort });
+    const { refusals, warnings } = review(graph, {
+      isShortForm: this.isShort,
+      hasPlayer: this.options.hasPlayer,
+    });
     if (refusals.length > 0 && (this.isShort || !this.options.toleratesMisreading))
       throw new ProblemError(refusals.map(this.document.locate));
     this.warn(warnings);

@@ -25,6 +25,8 @@ export interface ModelOptions extends OutputOptions {
   readonly strict?: boolean;
   /** For commands that give no numbers, and so may look at a graph file that would be misread. */
   readonly toleratesMisreading?: boolean;
+  /** For commands in which someone can click the interactive nodes. */
+  readonly hasPlayer?: boolean;
   readonly steps?: number;
   readonly seed?: number;
 }

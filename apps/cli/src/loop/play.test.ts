@@ -31,3 +31,15 @@ test("a bad save is refused with its place, and left as it is", async () => {
   expect([code, readFileSync(join(cwd, "save.json"), "utf8")]).toEqual([2, text]);
   expect(stderr).toMatch(/save\.json:1:\d+ {2}step {2}Expected a whole number/);
 });
+
+test("an interactive node draws a warning only where nobody can click it", async () => {
+  const model =
+    "pools: [gold]\nsources: { tap: { activation: interactive } }\nflows: { tap -> gold: 2 }";
+  const cwd = scratch({ "tap.yaml": model });
+  const played = await tickworkJson(["loop", "play", "tap.yaml", "--strict"], {
+    cwd,
+    input: "tap",
+  });
+  expect(played.state.values).toEqual({ gold: 2 });
+  expect((await tickwork(["loop", "run", "tap.yaml"], { cwd })).stderr).toContain("nobody clicks");
+});

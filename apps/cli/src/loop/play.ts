@@ -155,7 +155,7 @@ function amounts(byPool: Readonly<Record<string, number>>, show: (x: number) => 
 }
 
 async function play(file: string, options: Options): Promise<void> {
-  const sitting = new Sitting(new Model(file, options), options);
+  const sitting = new Sitting(new Model(file, { ...options, hasPlayer: true }), options);
   const transcript: Line[] = [];
   const say = (lines: Line[]): void => {
     for (const line of lines) transcript.push(line);

@@ -14,7 +14,10 @@ import {
 import { expressionsOf } from "../rules/script.ts";
 
 /** The Sources and routers that can never fire, each with the reason and its fix. */
-export function idleNodes({ plan, parameterValues }: Graph): Map<Actor, string> {
+export function idleNodes(
+  { plan, parameterValues }: Graph,
+  hasPlayer: boolean,
+): Map<Actor, string> {
   const labels = plan.stateEdges.filter((edge) => edge.mode === "label");
   // Whatever a rule names, or an expression starts, may hold anything.
   const named = new Set(
@@ -57,9 +60,12 @@ export function idleNodes({ plan, parameterValues }: Graph): Map<Actor, string> 
       return "no flow leaves it. Add one, or use a Drain to absorb things";
     if (
       awaitsTrigger(actor) &&
+      !(hasPlayer && actor.activation === "interactive") &&
       !triggers.some(({ from }) => from.kind !== "pool" && possible.has(from))
     ) {
-      return `it is ${actor.activation}, and nothing that fires triggers it. Add a trigger, or make it automatic`;
+      const where =
+        actor.activation === "interactive" ? " in a simulation, where nobody clicks" : "";
+      return `it is ${actor.activation}, and nothing that fires triggers it${where}. Add a trigger, or make it automatic`;
     }
     const shut = activators.find(neverHolds);
     if (shut)

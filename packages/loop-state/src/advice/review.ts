@@ -12,12 +12,15 @@ export interface Review {
 /** In the short form, these wirings could mean two things. */
 const AMBIGUITIES = ["trap-one-draw", "trap-percent-total"];
 
-/** All that is doubtful in a model that has loaded, sorted by whether it may still be run. */
+/**
+ * All that is doubtful in a model that has loaded, sorted by whether it may still be run. With
+ * `hasPlayer`, someone will click its interactive nodes.
+ */
 export function review(
   graph: Graph,
-  { isShortForm = false }: { isShortForm?: boolean } = {},
+  { isShortForm = false, hasPlayer = false }: { isShortForm?: boolean; hasPlayer?: boolean } = {},
 ): Review {
-  const traps = trapsOf(graph);
+  const traps = trapsOf(graph, { hasPlayer });
   const isAmbiguous = ({ code }: Problem): boolean => isShortForm && AMBIGUITIES.includes(code);
   const ambiguities = traps.filter(isAmbiguous).map((trap) => ({
     ...trap,

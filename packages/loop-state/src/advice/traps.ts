@@ -12,12 +12,15 @@ import { ruleTraps } from "./rule-traps.ts";
  * Wirings and rules that run as written, but seldom as their author meant. Each comes with its fix.
  * A node's `allow` lists the codes that are meant there.
  */
-export function trapsOf(graph: Graph): Problem[] {
+export function trapsOf(
+  graph: Graph,
+  { hasPlayer = false }: { hasPlayer?: boolean } = {},
+): Problem[] {
   const { plan, file, document } = graph;
   const texts = new Map(
     file.edges.map(({ id, fields }) => [id, fields.kind === "resource" ? fields.flow.trim() : ""]),
   );
-  const idle = idleNodes(graph);
+  const idle = idleNodes(graph, hasPlayer);
   const checks: Record<string, (actor: Actor) => string | undefined> = {
     "trap-one-draw": (actor) => oneDrawForMany(actor, graph),
     "trap-weight-is-quantity": weightIsQuantity,

@@ -166,7 +166,7 @@ function writeEntry(module: Module, seeds: number): void {
 }
 
 function kernelOf(
-  { program, lanes, layout, memory, addresses }: Module,
+  { program, shapes, lanes, layout, memory, addresses }: Module,
   seeds: number,
   { r: runAll, m: { buffer } }: InstanceType<typeof WebAssembly.Instance>["exports"],
 ): Kernel {
@@ -186,7 +186,8 @@ function kernelOf(
       isOn: new Int32Array(buffer, windows.isOn, 1),
     },
     setCell({ array, index }, value) {
-      new Float64Array(buffer, addresses.arrays[array] + 8 * index, 1)[0] = value;
+      const Cells = shapes.cellKinds[array] === "int" ? Int32Array : Float64Array;
+      new Cells(buffer, addresses.arrays[array] + shapes.cellSize(array) * index, 1)[0] = value;
     },
     setSeed(run, seed) {
       const key = runKey(seed);
