@@ -103,7 +103,7 @@ export function profilesOf(graph: Graph): Profile[] {
 }
 
 /** What people call a row or column that explains the values, and holds none. */
-const NOTES =
+export const NOTES =
   /^(notes?|comments?|descriptions?|units?|remarks?|category|group|section|type|label|source|notiz(en)?|bemerkung(en)?|kommentar|einheit|commentaires?|notas?|备注|備考|メモ):?$/i;
 const CORNER = /^(param(eter)?s?|names?|keys?|variables?|settings?|profiles?|players?)$/i;
 const ROW_NUMBERS = /^(|#|no\.?|nr\.?|id|row|index)$/i;

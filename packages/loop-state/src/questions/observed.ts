@@ -19,6 +19,7 @@ import {
   readMetric,
 } from "../metrics/metric.ts";
 import { MOMENTS } from "../metrics/observe.ts";
+import { NOTES } from "../model/profiles.ts";
 import { activesIn, RETAINED } from "../totals/readings.ts";
 import { findUnit, type Unit, unitsOf } from "./answer.ts";
 import { findHolder } from "./holders.ts";
@@ -48,7 +49,7 @@ export interface Observed {
   readonly columns: readonly ObservedColumn[];
 }
 
-/** The first column is a time, and each other heading names a figure. An empty cell is passed over. */
+/** One column is a time, and each other heading names a figure. Notes and empty cells are passed over. */
 export function readObserved(
   graph: Graph,
   sheet: Sheet,
@@ -62,38 +63,46 @@ export function readObserved(
   const settle = (): void => {
     if (problems.length > 0) throw new ProblemError(problems);
   };
-  const [{ text: timeTitle }] = header;
-  const since = /^(.*?)[\s_]*since[\s_]*install$/i.exec(timeTitle)?.[1];
   const units = unitsOf(graph);
-  const named = findUnit(graph, since ?? timeTitle);
+  const sinceOf = (title: string): string | undefined =>
+    /^(.*?)[\s_]*since[\s_]*install$/i.exec(title)?.[1];
   // With several units, an age could be in any of them.
-  const unit =
-    named ?? (foldName(timeTitle) === "age" && units.length === 1 ? units[0] : undefined);
+  const unitOf = (title: string): Unit | undefined =>
+    findUnit(graph, sinceOf(title) ?? title) ??
+    (foldName(title) === "age" && units.length === 1 ? units[0] : undefined);
+  const timeAt = Math.max(
+    0,
+    header.findIndex(({ text }) => unitOf(text)),
+  );
+  const timeTitle = header[timeAt].text;
+  const [since, unit] = [sinceOf(timeTitle), unitOf(timeTitle)];
+  const isNotes = (title: string): boolean => NOTES.test(title) && !graph.plan.nodes.has(title);
+  const figures = [...header.entries()].filter(([i, { text }]) => i !== timeAt && !isNotes(text));
   if (!unit) {
     const names = units.map(({ name }) => quote(name)).join(" or ");
     refuse(
       header[0],
-      `The first column needs a unit of time as its heading: ${names}, not ${quote(timeTitle)}.`,
+      `One column needs a unit of time as its heading: ${names}, not ${quote(timeTitle)}.`,
     );
-  } else if (header.length < 2)
+  } else if (figures.length === 0)
     refuse(header[0], 'The sheet needs a column of figures, such as "retention" or a Pool.');
   settle();
 
-  const times = numbers(0);
+  const times = numbers(timeAt);
   const seen = new Set<number>();
   const steps = times.map((at = Number.NaN, row) => {
     const exact = (at + Number(since !== undefined)) * (unit as Unit).steps;
     const step = Math.round(exact);
     if (!(at >= 0 && Math.abs(exact - step) < 1e-6))
       refuse(
-        rows[row][0],
-        `Expected a time from 0 that is a whole number of steps, not ${quote(rows[row][0].text)}.`,
+        rows[row][timeAt],
+        `Expected a time from 0 that is a whole number of steps, not ${quote(rows[row][timeAt].text)}.`,
       );
-    else if (seen.has(step)) refuse(rows[row][0], `${timeTitle} ${at} is given twice.`);
+    else if (seen.has(step)) refuse(rows[row][timeAt], `${timeTitle} ${at} is given twice.`);
     seen.add(step);
     return step;
   });
-  const columns = header.slice(1).flatMap((heading, i): ObservedColumn[] => {
+  const columns = figures.flatMap(([i, heading]): ObservedColumn[] => {
     let figure: Figure;
     try {
       figure = figureOf(graph, heading.text);
@@ -105,9 +114,9 @@ export function readObserved(
       );
       return [];
     }
-    const points = numbers(i + 1).flatMap((observed, row) => {
+    const points = numbers(i).flatMap((observed, row) => {
       if (observed === undefined) return [];
-      const cell = rows[row][i + 1];
+      const cell = rows[row][i];
       if (figure.kind === "chance" && (observed < 0 || observed > 1))
         refuse(cell, `${quote(cell.text)} is no share. Write it as 40% or 0.4.`);
       return { at: times[row] as number, step: steps[row], observed };

@@ -297,3 +297,9 @@ rules:
     0,
   ]);
 });
+
+test("real figures may have their time in any column, and notes beside them", () => {
+  const read = (csv) =>
+    readObserved(example("launch.yaml"), readSheet("a.csv", new TextEncoder().encode(csv)));
+  expect(read("Remarks,retention,Day\npatch,33%,2\n")).toEqual(read("Day,retention\n2,33%\n"));
+});
