@@ -1,5 +1,6 @@
 // Operators and ordinary functions.
-import { quote } from "@tickwork/documents";
+import { foldName, quote } from "@tickwork/documents";
+import { groupBy } from "../collections.ts";
 import {
   AGGREGATES,
   type Application,
@@ -241,7 +242,24 @@ function lowerComparison(scope: Scope, name: Comparison, call: Application): Val
     const hint = scope.model.hints.about(text, () => many.options);
     return scope.refuse(call, `${side} is never ${quote(text)}.${hint}`, "unknown-name");
   }
+  const twins = x.type === "text" && y.type === "text" && twinsIn(x.options, y.options);
+  if (twins)
+    return scope.refuse(
+      call,
+      `${twins.map(quote).join(" and ")} would count as different here. If they are one thing, spell them alike.`,
+      "ambiguous-name",
+    );
   return number(comparison(name, x.expr, y.expr));
+}
+
+/** A text from each side that differ only in letter case or spacing, as a slip in a sheet does. */
+function twinsIn(left: ReadonlySet<string>, right: ReadonlySet<string>): string[] | undefined {
+  const spellings = groupBy([...left], foldName);
+  for (const text of right) {
+    const twin = spellings.get(foldName(text))?.find((other) => other !== text);
+    if (twin !== undefined) return [twin, text];
+  }
+  return undefined;
 }
 
 /** Works out only the side that the test takes. */

@@ -187,6 +187,13 @@ describe("tables", () => {
     expect(problemsOf(() => read(csv, "1"))).toEqual([expect.stringContaining(message)]),
   );
 
+  test("text that differs only in letter case is not counted as another kind", () => {
+    const counted = (kind) =>
+      read(`k,kind\n1,rare\n2,${kind}`, 'count(r.kind == "rare" for r in t)');
+    expect([counted("rare"), counted("epic")]).toEqual([2, 1]);
+    expect(() => counted("Rare")).toThrow('"Rare" and "rare" would count as different');
+  });
+
   test("an empty cell is a fault only when it is read", () => {
     expect([read("k,v\n1,\n2,3", "t[2].v"), read("k,v\n1,\n2,3", "t[1].v")]).toEqual([3, null]);
   });
