@@ -270,6 +270,9 @@ importers:
       highs:
         specifier: 1.15.4
         version: 1.15.4
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
       simulation:
         specifier: 9.0.0
         version: 9.0.0

@@ -50,6 +50,7 @@ export async function openStudio(file, cwd, options) {
 
 /** The lines of `after` that `before` lacks, and the other way round. */
 export function changedLines(before, after) {
-  const only = (a, b) => a.split("\n").filter((line) => !b.split("\n").includes(line));
+  const only = (a, b) =>
+    a.split("\n").filter((line) => line !== "" && !b.split("\n").includes(line));
   return { added: only(after, before), removed: only(before, after) };
 }

@@ -53,11 +53,8 @@ const GROUPS: Record<string, readonly Kind[]> = {
 const ROWS_AT_FIRST = 16;
 const ONLY_OURS: readonly Kind[] = ["rule", "table", "trait", "banner", "report"];
 
-const titleOf = ({ id, ends, kind }: Item): string =>
-  ends?.join(kind === "flow" ? " → " : " ⇢ ") ?? id;
-
 function ParameterRow({
-  item: { id, path, fields },
+  item: { title, path, fields },
   onSelect,
 }: Pick<FormProps, "item" | "onSelect">): ReactNode {
   const workspace = useWorkspace();
@@ -71,11 +68,11 @@ function ParameterRow({
   return (
     <div className="parameter">
       {value === undefined ? (
-        id
+        title
       ) : (
-        <Slider label={id} {...{ value, isPercent }} bounds={fields} onChange={set} />
+        <Slider label={title} {...{ value, isPercent }} bounds={fields} onChange={set} />
       )}
-      <button type="button" aria-label={`Edit ${id}`} onClick={() => onSelect(path)}>
+      <button type="button" aria-label={`Edit ${title}`} onClick={() => onSelect(path)}>
         edit
       </button>
     </div>
@@ -106,7 +103,7 @@ function Group({ title, items, selected, onSelect }: GroupProps): ReactNode {
               aria-pressed={isSamePath(item.path, selected)}
               onClick={() => onSelect(item.path)}
             >
-              {titleOf(item)}
+              {item.title}
             </button>
           ),
         )}
@@ -208,7 +205,7 @@ export const Build = memo(function Build(props: BuildProps): ReactNode {
           <div className="form-head">
             <h3>
               {item
-                ? `${NAMES[item.kind]} ${item.kind === "expectation" ? "" : titleOf(item)}`
+                ? `${NAMES[item.kind]} ${item.kind === "expectation" ? "" : item.title}`
                 : "Title, time and runs"}
             </h3>
             {item && (

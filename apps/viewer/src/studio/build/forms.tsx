@@ -131,9 +131,14 @@ function EngineFields({ item, model }: FormProps): ReactNode {
 
 function Joins({ item, items, onSelect }: FormProps): ReactNode {
   const workspace = useWorkspace();
-  const nodes = idsOf(items, "pool", "source", "gate", "converter", "drain", "end");
+  const kinds: Kind[] = ["pool", "source", "gate", "converter", "drain", "end"];
+  const all = items.filter(({ kind }) => kinds.includes(kind));
+  const titled = (title: string): Item[] => all.filter((each) => each.title === title);
+  // A node goes by its title, unless another has that too.
+  const nodes = all.map(({ id, title }) => (titled(title).length === 1 ? title : id));
+  const idOf = (name: string): string => all[nodes.indexOf(name)]?.id ?? name;
   const join = (isState: boolean) => (to: string) => {
-    const path = workspace.make((text) => connect(text, item.id, to, isState));
+    const path = workspace.make((text) => connect(text, item.id, idOf(to), isState));
     if (path) onSelect(path);
     return path !== undefined;
   };

@@ -82,16 +82,16 @@ test.each(MODELS)(
     const text = FILES.get(name).toString();
     const items = itemsOf(modelIn(text)).filter(({ kind }) => hasName(kind) || kind === "profile");
     const some = items.filter((_, i) => i % Math.ceil(items.length / 12) === 0);
-    const renamed = some.reduce((rest, { path, id }) => rename(rest, path, `${id}_2`), text);
+    const renamed = some.reduce((rest, { path, id }) => rename(rest, path, `${id}_new`), text);
     const [before, after] = [text, renamed].map((each) =>
       run(loadWith(modelIn(each), FILES), { steps: 1 }),
     );
-    expect(Object.keys(after.values).map((id) => id.replace("_2", ""))).toEqual(
+    expect(Object.keys(after.values).map((id) => id.replace("_new", ""))).toEqual(
       Object.keys(before.values),
     );
     expect(renamed.split("\n")).toHaveLength(text.split("\n").length);
     const pathOf = ({ path, id }) =>
-      typeof path.at(-1) === "number" ? path : path.with(-1, `${id}_2`);
+      typeof path.at(-1) === "number" ? path : path.with(-1, `${id}_new`);
     expect(some.reduce((rest, item) => rename(rest, pathOf(item), item.id), renamed)).toBe(text);
     if (name.endsWith(".yaml"))
       expect(tidy(place(text, items.find(({ kind }) => kind === "pool").id, { x: 1, y: 2 }))).toBe(

@@ -29,6 +29,8 @@ export type Kind = NodeKind | keyof typeof LISTED | "flow" | "state" | "expectat
 export interface Item {
   readonly kind: Kind;
   readonly id: string;
+  /** In a graph file, whose ids are often made by a program, it comes from the labels. */
+  readonly title: string;
   readonly path: Path;
   /** As it is written. */
   readonly value: unknown;
@@ -68,11 +70,14 @@ export const hasName = (kind: Kind): boolean =>
 
 function itemOf(kind: Kind, id: string, path: Path, value: unknown): Item {
   const bare = typeof value === "object" ? undefined : bareField(kind);
-  return { kind, id, path, value, fields: bare ? { [bare]: value } : asObject(value) };
+  return { kind, id, title: id, path, value, fields: bare ? { [bare]: value } : asObject(value) };
 }
 
 const oneOrMany = (value: unknown, path: Path): [unknown, Path][] =>
   Array.isArray(value) ? value.map((each, i) => [each, [...path, i]]) : [[value, path]];
+
+const joined = (kind: Kind, ends: readonly string[]): string =>
+  ends.join(kind === "flow" ? " → " : " ⇢ ");
 
 function shortEdges(model: Json, kind: "flow" | "state"): Item[] {
   const section = kind === "flow" ? "flows" : "state";
@@ -84,7 +89,12 @@ function shortEdges(model: Json, kind: "flow" | "state"): Item[] {
         const phrase = longEffect(String(item.fields.effect), true);
         const mode = kind === "flow" ? undefined : "value" in phrase ? phrase.value.mode : "?";
         const id = String(item.fields.id ?? derivedId(source, target, mode));
-        return { ...item, id, ends: [source, target] as const };
+        return {
+          ...item,
+          id,
+          title: joined(kind, [source, target]),
+          ends: [source, target] as const,
+        };
       }),
     ),
   );
@@ -104,17 +114,28 @@ function diagramOf(model: Json): Item[] {
   }
   const listed = (key: string): [Json, Path][] =>
     Array.isArray(model[key]) ? model[key].map((each, i) => [asObject(each), [key, i]]) : [];
+  const labels = new Map(listed("nodes").map(([node]) => [String(node.id), nodeData(node).label]));
+  const titleOf = (id: string): string => String(labels.get(id) || id);
   return [
     ...listed("nodes").flatMap(([value, path]): Item[] => {
       const fields = nodeData(value);
       const kind = fields.kind as Kind;
-      return sectionOf(kind) ? [{ kind, id: String(value.id), path, value, fields }] : [];
+      const id = String(value.id);
+      return sectionOf(kind) ? [{ kind, id, title: titleOf(id), path, value, fields }] : [];
     }),
     ...listed("edges").map(([value, path]): Item => {
       const fields = edgeData(value);
       const ends = [String(value.source), String(value.target)] as const;
       const kind = fields.kind === "state" ? "state" : "flow";
-      return { kind, id: String(value.id), path, value, fields, ends };
+      return {
+        kind,
+        id: String(value.id),
+        title: joined(kind, ends.map(titleOf)),
+        path,
+        value,
+        fields,
+        ends,
+      };
     }),
   ];
 }
