@@ -47,7 +47,7 @@ async function run(dir: string, options: Options): Promise<void> {
   const game = openGame(dir);
   if (scenarios !== undefined) mkdirSync(scenarios, { recursive: true });
   const found = await withBatches(options, (run) => explore(game, { runs, turns, seed, run }));
-  if (options.strict && found.deadEnds.length + found.faults.length > 0) failCheck();
+  if (options.strict && !found.passed) failCheck();
   writePage(options, "story", () => found);
   present(options, { json: () => found, text: () => linesOf(found) });
   if (scenarios === undefined) return;

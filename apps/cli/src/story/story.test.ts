@@ -32,11 +32,11 @@ function workspace() {
 
 test("check gives errors and warnings by file and line", async () => {
   const { cwd, edit, story } = workspace();
-  edit("kite_fair/things.yaml", "droppable", "dropable");
+  edit("kite_fair/things.yaml", "droppable", "rarity");
   const warned = await story("check kite_fair --strict");
   expect([warned.code, warned.stderr]).toEqual([
     1,
-    expect.stringMatching(/things.yaml:6:\d+ .*Did you mean "droppable"/),
+    expect.stringMatching(/things.yaml:6:\d+ .*"rarity" is unknown/),
   ]);
   appendFileSync(join(cwd, "kite_fair/game.yaml"), "nodez: []\n");
   const failed = await story("check kite_fair --json");

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { formatProblem, type Problem, ProblemError, quote } from "@tickwork/documents";
+import { dirname, join } from "node:path";
+import { formatProblem, type Problem, ProblemError } from "@tickwork/documents";
 import { type Game, loadScenario, runScenario, type ScenarioReport } from "@tickwork/turn-pipeline";
+import { findGame, isGameFolder } from "@tickwork/turn-pipeline/node";
 import type { Command } from "commander";
 import { isProblemError, usageError, warn } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
@@ -43,7 +44,7 @@ function runTests(paths: string[], options: Options): void {
     try {
       const document = readDocumentFile(file);
       const scenario = document.load(loadScenario);
-      const dir = document.load(() => folderOf(scenario.game, file, options.games));
+      const dir = document.load(() => findGame(scenario.game, file, options.games));
       const game = games.get(dir) ?? openGame(dir);
       games.set(dir, game);
       const report = runScenario(game, scenario, options);
@@ -95,7 +96,6 @@ function linesOf({ file, name, passed, steps, failures }: Outcome): Line[] {
   ];
 }
 
-const isGame = (dir: string): boolean => existsSync(join(dir, "game.yaml"));
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 function filesAt(path: string): string[] {
@@ -103,60 +103,8 @@ function filesAt(path: string): string[] {
   const files = readdirSync(path, { recursive: true, encoding: "utf8" })
     .filter((name) => /\.ya?ml$/i.test(name))
     .map((name) => join(path, name))
-    .filter((file) => !isGame(dirname(file)))
+    .filter((file) => !isGameFolder(dirname(file)))
     .sort();
   if (files.length === 0) throw usageError(`There is no scenario file in ${path}.`);
   return files;
-}
-
-/** A scenario names its game by the folder's name or by `meta.id`. The nearest one wins. */
-function folderOf(game: string, file: string, games: string | undefined): string {
-  const refuse = (message: string): ProblemError =>
-    new ProblemError({ code: "no-game", message, path: ["metadata", "game"] });
-  const homes = games === undefined ? [...foldersAbove(file), "."] : [games];
-  for (const home of homes) {
-    if (isGame(home) && (basename(resolve(home)) === game || idOf(home) === game)) return home;
-    const shelves = games === undefined ? [home, join(home, "games")] : [home];
-    const named = shelves.map((shelf) => join(shelf, game)).find(isGame);
-    if (named !== undefined) return named;
-    const found = shelves.flatMap(gamesIn).filter((dir) => idOf(dir) === game);
-    if (found.length === 1) return found[0];
-    if (found.length > 1)
-      throw refuse(
-        `${found.join(" and ")} have the same id, ${quote(game)}. Give one of them with --games.`,
-      );
-  }
-  throw refuse(
-    games === undefined
-      ? `The game ${quote(game)} was not found. Give the folder that holds it with --games.`
-      : `No game in ${games} has ${quote(game)} as its id or its folder's name.`,
-  );
-}
-
-function gamesIn(shelf: string): string[] {
-  try {
-    return readdirSync(shelf)
-      .map((name) => join(shelf, name))
-      .filter(isGame)
-      .sort();
-  } catch {
-    // A folder above the scenario need not exist, or be open to this user.
-    return [];
-  }
-}
-
-/** Read from game.yaml alone, so that a game with errors is still found, and its errors shown. */
-function idOf(dir: string): string | undefined {
-  try {
-    const { value } = readDocumentFile(join(dir, "game.yaml"));
-    return (value as { meta?: { id?: unknown } } | null)?.meta?.id?.toString();
-  } catch (error) {
-    if (!isProblemError(error)) throw error;
-    return undefined;
-  }
-}
-
-function* foldersAbove(file: string): Iterable<string> {
-  for (let path = resolve(file); dirname(path) !== path; path = dirname(path))
-    yield relative(".", dirname(path)) || ".";
 }

@@ -47,7 +47,7 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
       <Card
         title="Coverage"
         tools={
-          <Badge tone={troubles.length > 0 ? "bad" : "good"}>
+          <Badge tone={found.passed ? "good" : "bad"}>
             {count(deadEnds.length, "dead end")} and {count(faults.length, "fault")} found
           </Badge>
         }

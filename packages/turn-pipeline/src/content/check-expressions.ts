@@ -6,6 +6,7 @@ import { ROOTS } from "../expression/paths.ts";
 import { hasOpenValue, readsState, templateOf } from "../expression/template.ts";
 import { flagRefusal } from "../rules/flags.ts";
 import type { Effect } from "./effects.ts";
+import { isMisspelt } from "./findings.ts";
 import { forCharacter, type Game, isPersonal } from "./game.ts";
 import { booleanOf, type Reader } from "./reader.ts";
 import { Formula } from "./text.ts";
@@ -22,7 +23,12 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
       ? game.characters.all.map(({ id }) => forCharacter(it, id))
       : [it];
     const doubts = variants.map((variant) => lint(variant, "condition"));
-    if (doubts.every((found) => found.length > 0)) report("warn", doubts.at(-1) ?? [], it.at);
+    if (doubts.some((found) => found.length === 0)) continue;
+    for (const doubt of doubts.at(-1) ?? []) {
+      // PlotPlay's games read some paths that never exist, so only a misspelt path stops the load.
+      const isError = doubt.code === "bad-expression" || isMisspelt(doubt);
+      report(isError ? "error" : "warn", [doubt], it.at);
+    }
   }
 
   function readText(text: string, at: Path): void {
@@ -73,10 +79,8 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
   for (const { text, at } of texts) readText(text, at);
   for (const effect of game.effects) {
     if (effect.type === "flag_set") readFlagValue(effect);
-    // A `flag_set` that cannot apply has always been a warning, and PlotPlay's games have some.
-    const level = effect.type === "flag_set" ? "warn" : "error";
     for (const [, formula] of effect.formulas ?? [])
-      report(level, lint(formula, "amount"), formula.at);
+      report("error", lint(formula, "amount"), formula.at);
   }
 }
 

@@ -139,9 +139,9 @@ function readEffect(raw: unknown, at: Path, reader: Reader): unknown {
   }
   const schema = own(SCHEMAS, type);
   if (!schema) {
-    const message = `The effect type ${quote(type)} is unknown, so the effect is skipped.`;
+    const message = `The effect type ${quote(type)} is unknown.`;
     const guess = { name: type, known: Object.keys(SCHEMAS) };
-    reader.findings.warn("unknown-effect", message, [...at, "type"], guess);
+    reader.findings.error("unknown-effect", message, [...at, "type"], guess);
     return SKIPPED;
   }
   const effect: Record<string, unknown> = reader.read(schema, raw, at);

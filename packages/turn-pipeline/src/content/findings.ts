@@ -1,10 +1,17 @@
-import { didYouMean, type Path, type Problem } from "@tickwork/documents";
+import { didYouMean, nearest, type Path, type Problem } from "@tickwork/documents";
 import { LIMITS } from "../limits.ts";
 
 /** A name that was not found, and those that it may have meant. */
 export interface Guess {
   readonly name?: string;
   readonly known?: Iterable<string>;
+}
+
+/** Whether the name is close enough to a known one to be a slip for it. */
+export function isMisspelt({ name, known = [] }: Guess): boolean {
+  // In a short name, two edits make another word: `note` is no slip for `name`.
+  const edits = name !== undefined && name.length < 6 ? 1 : undefined;
+  return name !== undefined && nearest(name, known, edits) !== undefined;
 }
 
 /** What a load has found so far. */

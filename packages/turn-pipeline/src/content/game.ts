@@ -96,7 +96,7 @@ export function assemble(
     title: meta.title,
     version: meta.version,
     about: { description, authors, content_warnings, language },
-    seed: typeof definition.rng_seed === "number" ? definition.rng_seed : null,
+    seed: /^-?\d+$/.test(`${definition.rng_seed}`) ? Number(definition.rng_seed) : null,
     ...source,
     definition,
     calendar: calendarOf(definition.time),

@@ -94,15 +94,20 @@ test.each([
   ["modifiers: { library: [{ id: m, allow_gates: [g] }] }", /no gate "g"/],
   ["events: [{ id: e, title: E, probability: 101 }]", /at most 100/],
   ["events: [{ id: e, title: E, probability: 0 }]", /above 0/],
+  ["items: [{ id: a, name: A, valeu: 1 }]", /"valeu" is unknown. Did you mean "value"/],
+  [choice(LIGHT, "wen: never"), /Did you mean "when"/],
+  [choice("{ type: explode }"), /effect type "explode" is unknown/],
+  [choice(LIGHT, "when: 1 +"), /cannot be worked out/],
+  [choice(LIGHT, "when: meters.ann.turst > 1"), /Did you mean "trust"/],
+  [choice("{ type: flag_set, key: lit, value: not flags.lti }"), /Did you mean "lit"/],
+  [`events: [{ id: e, title: E, effects: [${LIGHT}], on_enter: [${LIGHT}] }]`, /not both/],
 ])("%s is an error", (text, message) => {
   expect(messages(problemsOf(() => toy(text)))).toEqual([expect.stringMatching(message)]);
 });
 
 test.each([
-  ["items: [{ id: a, name: A, valeu: 1 }]", "unknown-field"],
-  [choice("{ type: explode }"), "unknown-effect"],
-  [choice(LIGHT, "when: 1 +"), "bad-expression"],
-  [choice(LIGHT, "when: meters.ann.turst > 1"), "unknown-path"],
+  ["items: [{ id: a, name: A, rarity: 1 }]", "unknown-field"],
+  [choice(LIGHT, "when: inventory.location.items.apple"), "unknown-path"],
   [choice("{ type: flag_set, key: lit, value: 3 }"), "bad-flag-value"],
   [node("lost", ""), "unlinked-node"],
   [
@@ -124,6 +129,12 @@ test.each([
   expect(warnings).toMatchObject([{ code, file: "1.yaml" }]);
   expect(codeOf(() => loadGame(document, { strict: true }))).toBe(code);
 });
+
+test.each([
+  ["42", 42],
+  ['"42"', 42],
+  ["auto", null],
+])("rng_seed %s is %s", (seed, value) => expect(toy(`rng_seed: ${seed}`).seed).toBe(value));
 
 test.each([
   "/etc/x.yaml",

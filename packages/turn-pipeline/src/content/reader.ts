@@ -6,7 +6,7 @@ import * as z from "zod";
 import { isTable, own, type Table } from "../collections.ts";
 import type { Expression } from "../expression/expression.ts";
 import type { Beat } from "../expression/template.ts";
-import { Findings } from "./findings.ts";
+import { Findings, isMisspelt } from "./findings.ts";
 
 /** An id that defines, or refers to, something of a kind. */
 export interface Mention<Kind extends string = string> {
@@ -114,9 +114,11 @@ export class Reader {
   private object(shape: z.core.$ZodShape, raw: Table<unknown>, at: Path): unknown {
     for (const name of Object.keys(raw)) {
       if (Object.hasOwn(shape, name) || name === "__merge__") continue;
-      const guess = { name, known: Object.keys(shape) };
-      const message = `The field ${quote(name)} is unknown, and is ignored.`;
-      this.findings.warn("unknown-field", message, [...at, name], guess);
+      // PlotPlay's games have fields that nothing reads, so only a misspelling stops the load.
+      const guess = { name, known: Object.keys(shape).filter((key) => !Object.hasOwn(raw, key)) };
+      const [message, path] = [`The field ${quote(name)} is unknown`, [...at, name]];
+      if (isMisspelt(guess)) this.findings.error("unknown-field", `${message}.`, path, guess);
+      else this.findings.warn("unknown-field", `${message}, and is ignored.`, path);
     }
     const entries = Object.keys(shape).map((name) => [
       name,

@@ -170,8 +170,8 @@ const event = entity(
   },
   (raw, at, { findings }) => {
     if (!isTable(raw) || !raw.on_enter || !raw.effects) return raw;
-    const message = "This event has on_enter, so its effects are ignored.";
-    findings.warn("unknown-field", message, [...at, "effects"]);
+    const message = "An event has on_enter or effects, not both. Put them in one list.";
+    findings.error("bad-field", message, [...at, "effects"]);
     return { ...raw, effects: undefined };
   },
 );

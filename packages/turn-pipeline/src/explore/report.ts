@@ -18,6 +18,8 @@ export interface Exploration {
   readonly runs: number;
   /** The most turns in one run. */
   readonly turns: number;
+  /** True if no dead end and no fault was found. */
+  readonly passed: boolean;
   readonly turnsPlayed: number;
   /** The runs that met no ending. */
   readonly unfinished: number;
@@ -101,7 +103,7 @@ export function reportOf(
     stages.map(({ id, title }) => ({ id, title, arc, runs: tally.runs("stage", keyOf(arc, id)) })),
   );
   const texts = game.beats.map(({ text, at }) => {
-    const { file, line, path = at } = game.locate({ code: "", message: "", path: at });
+    const { file, line, path = at } = game.locate({ code: "bad-field", message: "", path: at });
     return { id: formatPath(path), title: text, file, line, runs: tally.runs("text", at.join()) };
   });
   const share = (things: readonly Covered[]) => ({
@@ -111,6 +113,7 @@ export function reportOf(
   return {
     game: { id: game.id, title: game.title, version: game.version },
     ...settings,
+    passed: found.every(({ kind }) => kind === "ending"),
     turnsPlayed: tally.turns,
     unfinished: nodes.reduce((sum, node) => sum + node.unfinished, 0),
     coverage: {

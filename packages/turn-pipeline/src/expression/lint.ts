@@ -56,7 +56,7 @@ function shapeOf(game: Game): Members {
 }
 
 const OUTCOMES = {
-  condition: "counts as false",
+  condition: "cannot be worked out",
   text: "is printed as typed",
   amount: "is no number and no expression",
 };
@@ -85,7 +85,7 @@ export function linter(game: Game): (expression: Expression, role: Role) => Doub
       const next: Shape | undefined = typeof here === "string" ? undefined : here.get(`${key}`);
       if (next === undefined) {
         const message = `The path ${text} cannot exist${isPrinted ? "" : ", so it is always null"}.`;
-        const known = typeof here === "string" ? [] : here.keys();
+        const known = typeof here === "string" ? [] : [...here.keys()];
         yield { code: "unknown-path", message, name: `${key}`, known };
         return;
       }
@@ -109,7 +109,7 @@ export function linter(game: Game): (expression: Expression, role: Role) => Doub
     const indexes = (kinds ?? [parameter as "items"]).map((kind) => game[kind]);
     if (indexes.some((index) => index.has(name))) return;
     const message = `${call} is always false: ${quote(name)} is not among the ${(kinds ?? [parameter]).join(" or ")}.`;
-    yield { code: "unknown-path", message, name, known: indexes[0].keys() };
+    yield { code: "unknown-path", message, name, known: [...indexes[0].keys()] };
   }
 
   function* doubtsOf({ text, syntax, fault }: Expression, role: Role): Iterable<Doubt> {

@@ -5,6 +5,8 @@ import { loadGameFolder } from "../content/files.ts";
 import type { Game } from "../content/game.ts";
 import type { LoadOptions } from "../content/load.ts";
 
+export { findGame, isGameFolder } from "./find-game.ts";
+
 const MISTAKES: Record<string, string> = {
   ENOENT: "does not exist",
   ENOTDIR: "does not exist",

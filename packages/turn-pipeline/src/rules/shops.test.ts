@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { explore, surroundingsOf } from "../index.ts";
 import { after, ann, home, player, session } from "../testing/toy.ts";
 
 const stall = (fields) => `shop: { name: Stall, inventory: { items: { apple: 30 } }, ${fields} }`;
@@ -20,10 +21,25 @@ test("a total is value x multiplier x count, to two decimals", () => {
   expect(books(buy(session(shop()), 25))).toEqual([0, 25, 5]);
 });
 
-test("a multiplier with a fault is 1, and warns", () => {
-  const it = buy(session(shop("multiplier_buy: 1 / 0")), 1);
-  expect([it.you.meters.money, it.result.warnings[0].code]).toEqual([48, "bad_expression"]);
-});
+test.each(["1 / 0", "-1", "'\"dear\"'", "inventory.player.items.apple"])(
+  "with the multiplier %s nothing is priced or sold, and exploring finds the fault",
+  async (multiplier) => {
+    const it = session(shop(`multiplier_buy: ${multiplier}`));
+    expect(() => buy(it, 1)).toThrow(
+      expect.objectContaining({
+        code: "bad_price",
+        message: expect.stringContaining("multiplier_buy"),
+      }),
+    );
+    expect(books(it)).toEqual([50, undefined, 30]);
+    expect(surroundingsOf(it.game, it.state).shops).toMatchObject([
+      { sells: [], closed: "The price cannot be worked out." },
+    ]);
+    if (multiplier !== "-1") return;
+    const { passed, faults } = await explore(it.game, { runs: 20, turns: 20 });
+    expect([passed, faults.map(({ problem }) => problem.code)]).toEqual([false, ["bad_price"]]);
+  },
+);
 
 test("what is sold joins the stock only with resell", () => {
   expect(books(sell(session(seller, shop("multiplier_sell: 0.5")), 3))).toEqual([53, 1, 30]);

@@ -38,15 +38,21 @@ export function merchantsHere(scope: Scope): Merchant[] {
     .filter(({ shop }) => shop);
 }
 
+/** What a deal costs. NaN, with a warning, if the shop's multiplier is no number from 0 up. */
 export function totalOf(scope: Scope, { side, merchant, goods, count, price }: Deal): number {
   const shop = merchantOf(scope, merchant)?.shop;
   const rule = side === "purchase" ? shop?.multiplier_buy : shop?.multiplier_sell;
-  const value = rule?.syntax ? evaluate(scope, rule) : undefined;
-  const isSound = typeof value === "number" && value >= 0 && value < Infinity;
-  if (rule && value !== undefined && !isSound)
-    warn(scope, "bad_expression", `The multiplier is ${quote(value)}, so 1 is used.`, rule.at);
-  return roundHalfUp((price ?? goods.thing.value) * (isSound ? value : 1) * count * 100) / 100;
+  const value = rule ? evaluate(scope, rule) : 1;
+  if (typeof value === "number" && value >= 0 && value < Infinity)
+    return roundHalfUp((price ?? goods.thing.value) * value * count * 100) / 100;
+  if (rule && value !== undefined) {
+    const message = `The price multiplier is ${quote(value)}, and must be a number from 0 up.`;
+    warn(scope, "bad_expression", message, rule.at);
+  }
+  return Number.NaN;
 }
+
+export const NO_PRICE = "The price cannot be worked out.";
 
 export function shopRefusal(scope: Scope, { shop }: Merchant, side: Deal["side"]): Refusal {
   if (!scope.game.definition.economy.enabled) return "This game has no buying or selling.";
@@ -72,6 +78,7 @@ export function trade(turn: Turn, deal: Deal, actor: Actor): Refusal {
   if (trader === customer) return "A trade needs two different parties.";
   // First, so that a multiplier draws the same number here as for the action's summary.
   const total = totalOf(turn, deal);
+  if (Number.isNaN(total)) return NO_PRICE;
   if (!Number.isFinite(total)) return "The price is not a finite number.";
 
   const isPurchase = side === "purchase";

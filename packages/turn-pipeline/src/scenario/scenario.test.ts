@@ -45,11 +45,15 @@ test.each([
   ["modifiers: { player: [] }", "modifiers: { player: [m] }"],
   ["inventory_contains: { apple: 2 }", "inventory_contains: { apple: 3 }"],
   ["inventory_not_contains: { apple: 3 }", "inventory_not_contains: { apple: 2 }"],
-  ["node: hub", "nodes: hub"],
+  ["node: hub", "weather: fine"],
 ])("%s passes, and %s warns unless strict", (right, wrong) => {
   expect(expecting(right, { strict: true }).passed).toBe(true);
   expect(expecting(wrong)).toMatchObject({ passed: true, warnings: [{}] });
   expect(expecting(wrong, { strict: true }).passed).toBe(false);
+});
+
+test("a misspelt expectation is refused, since it would check nothing", () => {
+  expect(() => expecting("nodes: next")).toThrow('Did you mean "node"?');
 });
 
 test("a scenario stops at a rejection that it does not expect, or a choice not on offer", () => {

@@ -6,7 +6,7 @@ import { runEffects } from "../rules/effects.ts";
 import { goodsOf, lockRefusal } from "../rules/goods.ts";
 import { carriedBy, drop, give, removeGoods, take, transferRefusal } from "../rules/inventory.ts";
 import { follow, goTo, isBarred, move, travel } from "../rules/movement.ts";
-import { trade } from "../rules/shops.ts";
+import { NO_PRICE, trade } from "../rules/shops.ts";
 import type { CheckedAction } from "../turn/action.ts";
 import { dealOf, offeredAs, wearableOf } from "../turn/targets.ts";
 import { type Refusal, type Turn, TurnError, warn } from "../turn/turn.ts";
@@ -15,6 +15,11 @@ type Of<Type> = Extract<CheckedAction, { action_type: Type }>;
 
 export function executeAction(turn: Turn, action: CheckedAction): void {
   const refusal = attempt(turn, action);
+  if (refusal === NO_PRICE) {
+    // The fault is the author's, not the player's, and `totalOf` has said where it lies.
+    const cause = turn.warnings.findLast(({ code }) => code === "bad_expression");
+    throw new TurnError("bad_price", `${refusal} ${cause?.message ?? ""}`.trim(), cause);
+  }
   if (refusal) throw new TurnError("action_refused", refusal);
 }
 

@@ -132,6 +132,7 @@ export type TurnErrorCode =
   | "node_missing"
   | "bad_action"
   | "action_refused"
+  | "bad_price"
   | "writer_failed"
   | "limit_exceeded";
 

@@ -10,7 +10,7 @@ import { thresholdOf } from "../rules/meters.ts";
 import { isShut } from "../rules/places.ts";
 import { methodsOf, routeOf } from "../rules/routes.ts";
 import { type Scene, sceneAt } from "../rules/scenes.ts";
-import { type Merchant, merchantsHere, shopRefusal, totalOf } from "../rules/shops.ts";
+import { type Merchant, merchantsHere, NO_PRICE, shopRefusal, totalOf } from "../rules/shops.ts";
 import { startGame } from "../state/initial.ts";
 import { type Inventory, isWorn, KINDS, type Kind, type State } from "../state/state.ts";
 import { asOffered } from "../steps/13-build-choices.ts";
@@ -117,8 +117,13 @@ function shopView(scope: Scope, party: Merchant): ShopView {
     ...thingOf(scope, goods),
     price: totalOf(scope, { side, customer: PLAYER, merchant, goods, count: 1 }),
   });
-  const closed = shopRefusal(scope, party, "purchase") ?? null;
-  const stock = closed ? [] : goodsIn(game, state[party.among][party.id].stock);
+  const hasPrice = ({ price }: { price: number }): boolean => !Number.isNaN(price);
+  const refusal = shopRefusal(scope, party, "purchase");
+  const stock = refusal ? [] : goodsIn(game, state[party.among][party.id].stock);
+  const sells = stock.map((goods) => ({
+    ...priced("purchase", goods),
+    locked: lockRefusal(scope, PLAYER, goods, "player") !== undefined,
+  }));
   const wanted = shopRefusal(scope, party, "sell")
     ? []
     : goodsIn(game, state.characters[PLAYER].inventory);
@@ -126,12 +131,9 @@ function shopView(scope: Scope, party: Merchant): ShopView {
     id: party.id,
     name: party.shop?.name ?? party.name,
     merchant: merchant ?? null,
-    closed,
-    sells: stock.map((goods) => ({
-      ...priced("purchase", goods),
-      locked: lockRefusal(scope, PLAYER, goods, "player") !== undefined,
-    })),
-    buys: wanted.map((goods) => priced("sell", goods)),
+    closed: refusal ?? (sells.every(hasPrice) ? null : NO_PRICE),
+    sells: sells.filter(hasPrice),
+    buys: wanted.map((goods) => priced("sell", goods)).filter(hasPrice),
   };
 }
 
