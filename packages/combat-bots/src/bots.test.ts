@@ -1,4 +1,5 @@
 import { loadCatalog, logHash, startDuel, startLane } from "@tickwork/combat-engines";
+import { deriveGenerator } from "@tickwork/determinism";
 import { expect, test } from "vitest";
 import { Searches } from "./duel/searches.ts";
 import { botDraws, botMatch, duelBot, laneBot, replayWithBots } from "./index.ts";
@@ -49,6 +50,26 @@ test.each([
     const log = botMatch(loadCatalog(json), { engine, seed, snapshots, levels });
     expect(log.inputs.lists).toEqual(play(json, seed, snapshots, bots(json, seed, levels)).lists);
   }
+});
+
+test("a bot that draws from a pure-rand generator blunders at its level's rate, evenly", () => {
+  const json = structuredClone(starter.data);
+  json.duel.bots[0].blunder_ppm = 600_000;
+  const catalog = loadCatalog(json);
+  const { inputs } = vectors.find(({ input }) => input.engine === "duel").input;
+  const duel = startDuel(catalog, { seed: 1, snapshots: inputs.snapshots });
+  const [bot, generator, tries] = [duelBot(catalog, 1), deriveGenerator(1, "bot"), 10_000];
+  const counts = new Map();
+  for (let i = 0; i < tries; i++) {
+    const action = JSON.stringify(bot(duel.view(1), generator));
+    counts.set(action, (counts.get(action) ?? 0) + 1);
+  }
+  // A blunder is any legal action but forfeiting.
+  const choices = duel.legalActions(1).length - 1;
+  const shares = [...counts.values()].map((count) => count / tries).sort((a, b) => b - a);
+  expect(shares).toHaveLength(choices);
+  for (const [i, share] of shares.entries())
+    expect(Math.abs(share - 0.6 / choices - (i === 0 ? 0.4 : 0))).toBeLessThan(0.02);
 });
 
 test("forgetting every search changes no choice", () => {

@@ -32,7 +32,7 @@ export { type EngineSummary, summariseGates } from "./gates/summary.ts";
 export { type GatesSweep, planSweep, runSweep, type SweepRow } from "./gates/sweep.ts";
 export type { Tallies } from "./gates/tallies.ts";
 export { gatesTask } from "./gates/task.ts";
-export type { Verdict } from "./gates/verdicts.ts";
+export { foundText, neededText, type Verdict } from "./gates/verdicts.ts";
 export { type LaneBot, laneBot } from "./lane-bot.ts";
 export { type Bound, botDraws, botPlayer, type Manifest, manifestOf } from "./manifest.ts";
 export { type BotMatch, botMatch, replayWithBots } from "./match.ts";

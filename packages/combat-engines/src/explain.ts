@@ -1,6 +1,6 @@
 import type { Problem } from "@tickwork/documents";
 import type { Catalog } from "./catalog/load.ts";
-import { type Input, inputProblems } from "./input.ts";
+import { type Engine, type Input, inputProblems } from "./input.ts";
 import type { BattleError, IllegalAction } from "./outcome.ts";
 
 const ILLEGAL: Record<IllegalAction["detail"], string> = {
@@ -13,6 +13,10 @@ const ILLEGAL: Record<IllegalAction["detail"], string> = {
   position: "plays a card at a position that it may not use",
 };
 
+export function illegalActionText(engine: Engine, { detail, at, slot }: IllegalAction): string {
+  return `In ${engine === "duel" ? "round" : "tick"} ${at}, slot ${slot} ${ILLEGAL[detail]}.`;
+}
+
 /** The error that `replay` gave for this input, in words and by path. */
 export function replayProblems(catalog: Catalog, input: unknown, error: BattleError): Problem[] {
   if (error.category === "invalid_input") return inputProblems(catalog, input);
@@ -24,6 +28,6 @@ export function replayProblems(catalog: Catalog, input: unknown, error: BattleEr
     ? [at]
     : checked.inputs.lists[slot].flatMap(({ tick }, i) => (tick === at ? i : []));
   const entry = entries.length === 1 && detail !== "choices_exhausted" ? entries : [];
-  const message = `In ${isDuel ? "round" : "tick"} ${at}, slot ${slot} ${ILLEGAL[detail]}.`;
+  const message = illegalActionText(checked.engine, error);
   return [{ code: detail, message, path: ["inputs", "lists", slot, ...entry] }];
 }

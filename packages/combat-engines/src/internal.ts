@@ -5,6 +5,7 @@ export { DuelBattle, type DuelChooser, TEAM_SIZE } from "./duel/battle.ts";
 export { type Entrant, exchange, freshPet, gain, type Pet } from "./duel/exchange.ts";
 export { DuelRecorder } from "./duel/recorder.ts";
 export { type Deed, REST, type Species, type Stance } from "./duel/species.ts";
+export { illegalActionText } from "./explain.ts";
 export { LIST_SCHEMAS, playerSchema, SNAPSHOT_SCHEMAS } from "./input.ts";
 export { type Army, LaneBattle, type LaneChooser } from "./lane/battle.ts";
 export type { Card, LaneCards } from "./lane/cards.ts";
@@ -20,6 +21,7 @@ export {
   spellDamage,
   TICKS,
 } from "./lane/field.ts";
+export { findLog } from "./log.ts";
 export { drive } from "./replay.ts";
 export { readSeed, seedSchema, typedSeedSchema } from "./seed.ts";
 export { armyOf, teamOf } from "./setup.ts";

@@ -33,6 +33,15 @@ export function inputOf({ events: _, state_hash: __, ...input }: Log): Input {
   return input;
 }
 
+/** The log in a parsed file, and its path: the whole file, or part of a match's or a replay's result. */
+export function findLog(value: unknown): { log: Log; path: string[] } | null {
+  for (const path of [[], ["log"], ["ok", "log"]]) {
+    const found = Object(path.reduce((parent, key) => Object(parent)[key], value));
+    if ("events" in found && "state_hash" in found) return { log: found, path };
+  }
+  return null;
+}
+
 /** Who won, why, and in which round or tick. */
 export function outcomeOf({ events }: Log): Outcome & { readonly at: number } {
   const last = events.at(-1) as Extract<DuelEvent | LaneEvent, { type: "battle_ended" }>;

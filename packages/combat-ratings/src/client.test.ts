@@ -48,7 +48,11 @@ test.each([
       let client = startClient(game, viaJson(ticket));
       while (!client.outcome()) {
         if (dice.bound(oneIn) === 0)
-          expect(client.play({ move: "nonsense" })).toHaveProperty("error");
+          expect(client.play({ move: "nonsense" })).toMatchObject({
+            ok: false,
+            code: expect.any(String),
+            message: expect.stringMatching(/\.$/),
+          });
         const move = anyMove(client);
         expect(client.play(move)).toEqual(steady.play(move));
         if (dice.bound(oneIn) > 0) continue;

@@ -39,7 +39,7 @@ export interface Client<Move = unknown, View = unknown, Event = unknown, Log = u
   legalMoves(): readonly Move[] | null;
   /** What the strongest bot would play. Asking changes nothing in the match. */
   suggest(): Move;
-  /** Plays one step against the bot. An error changes nothing. Throws once the match has ended. */
+  /** Plays one step against the bot. A refusal changes nothing. Throws once the match has ended. */
   play(move: Move): Step<Event>;
   /** All so far, those from before a save included. */
   events(): readonly Event[];
@@ -73,7 +73,7 @@ export function startClient(game: Game, json: unknown): Client {
   const match = engine.start(setup);
   const moves: unknown[] = [];
   const events: unknown[] = [];
-  // A bot draws when it is asked, so each is asked once in a step, however often the player slips.
+  // Asking a bot uses up its random draws, so its move is kept while the player tries again.
   let planned: { move: unknown }[] = [];
   const botMove = (slot: 0 | 1): unknown => {
     if (match.outcome()) throw new ProblemError({ code: "ended", message: "The match is over." });
@@ -93,10 +93,10 @@ export function startClient(game: Game, json: unknown): Client {
       // The move as the server will get it, and safe from whatever the caller does to it later.
       const move = JSON.parse(JSON.stringify(given ?? null));
       const step = match.play([move, botMove(1)]);
-      if ("error" in step) return step;
+      if (!step.ok) return step;
       planned = [];
       moves.push(move);
-      events.push(...step.ok.events);
+      events.push(...step.value.events);
       return step;
     },
     events: () => events,
@@ -134,7 +134,7 @@ export function resumeClient(game: Game, saved: unknown): Client {
   const { ticket, moves } = loadSavedClient(saved);
   const client = startClient(game, ticket);
   for (const [i, move] of moves.entries()) {
-    if (!client.outcome() && "ok" in client.play(move)) continue;
+    if (!client.outcome() && client.play(move).ok) continue;
     throw new ProblemError({
       code: "bad-save",
       message: "The saved moves do not play out.",

@@ -2,7 +2,7 @@ import { type BattleEngine, botPlayer, type Game, type MatchSetup } from "@tickw
 import { engineNameSchema, levelAmong, levelOf } from "@tickwork/combat-bots/internal";
 import type { Catalog, Engine, Pair, Player, Snapshot } from "@tickwork/combat-engines";
 import { playerSchema, SNAPSHOT_SCHEMAS, seedSchema } from "@tickwork/combat-engines/internal";
-import { ProblemError, validate } from "@tickwork/documents";
+import { type Problem, ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { engineIn } from "./game.ts";
 
@@ -109,11 +109,7 @@ export function drawTicket(
   const { engine: name, attacker, defender, ...terms } = validate(requestSchema, request);
   const engine = engineIn(game, name);
   const level = levelAmong(engine.bots, name, defender.level);
-  const first = engine.checkSnapshot(attacker.snapshot, ["attacker", "snapshot"]);
-  const second = engine.checkSnapshot(defender.snapshot, ["defender", "snapshot"]);
-  if (!first.ok || !second.ok) {
-    throw new ProblemError([first, second].flatMap((side) => (side.ok ? [] : side.problems)));
-  }
+  const snapshots = loadSnapshots(engine, { attacker, defender });
   return {
     match_id: hexOf(host.randomBytes(16)),
     engine: name,
@@ -123,10 +119,29 @@ export function drawTicket(
     attacker_fid: attacker.fid,
     defender_fid: defender.fid ?? null,
     players: [{ bot: false }, botPlayer(level)],
-    snapshots: [first.data, second.data],
+    snapshots,
     base_payout: terms.base_payout,
     expires_at: host.now() + terms.lifetime_ms,
   };
+}
+
+/** Throws one ProblemError with the problems of both sides. */
+function loadSnapshots(
+  engine: BattleEngine,
+  sides: Record<"attacker" | "defender", { snapshot: unknown }>,
+): Pair<unknown> {
+  const problems: Problem[] = [];
+  const [first, second] = Object.entries(sides).map(([side, { snapshot }]) => {
+    try {
+      return engine.loadSnapshot(snapshot, [side, "snapshot"]);
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      problems.push(...error.problems);
+      return null;
+    }
+  });
+  if (problems.length > 0) throw new ProblemError(problems);
+  return [first, second];
 }
 
 const snapshot = z.union([SNAPSHOT_SCHEMAS.duel, SNAPSHOT_SCHEMAS.lane]);

@@ -13,7 +13,7 @@ import {
   type Winner,
 } from "@tickwork/combat-engines";
 import { LIST_SCHEMAS } from "@tickwork/combat-engines/internal";
-import { type Checked, check, ProblemError } from "@tickwork/documents";
+import { type Checked, check, ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type AnyTicket, hexSchema, matchOf, type Ticket } from "./ticket.ts";
 
@@ -51,14 +51,19 @@ export function checkSubmission(
   const outer = checkEnvelope(value);
   if (!outer.ok) return outer;
   const sent = outer.data.list;
-  const list =
-    typeof engine === "object"
-      ? engine.checkList(sent)
-      : check(LIST_SCHEMAS[engine ?? engineOfList(sent)], sent, {
-          code: "invalid_request",
-          path: ["list"],
-        });
-  return list.ok ? { ok: true, data: { ...outer.data, list: list.data } } : list;
+  try {
+    const list =
+      typeof engine === "object"
+        ? engine.loadList(sent)
+        : validate(LIST_SCHEMAS[engine ?? engineOfList(sent)], sent, {
+            code: "invalid_request",
+            path: ["list"],
+          });
+    return { ok: true, data: { ...outer.data, list } };
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return { ok: false, problems: [...error.problems] };
+  }
 }
 
 function engineOfList([first]: readonly unknown[]): Engine {
@@ -144,10 +149,10 @@ export function verifyMatch(
   const { engine, setup, level } = matchOf(game, ticket);
   const record = lost(ticket, "verification_failed", now);
   const result = engine.replay(setup, level, submission.list);
-  if ("error" in result) {
-    const { at, slot } = result.error;
-    // An engine's message may repeat what the client sent, and a database cannot hold all text.
-    const detail = String(result.error.detail)
+  if (!result.ok) {
+    const { at, slot } = result;
+    // An engine's code may repeat what the client sent, and a database cannot hold all text.
+    const detail = String(result.code)
       .slice(0, 200)
       .replace(/[\p{Cc}\p{Cs}]/gu, " ");
     if (slot !== 0) throw new Error(`Match ${ticket.match_id} cannot be replayed: ${detail}.`);
@@ -156,7 +161,7 @@ export function verifyMatch(
       reason: `The list has an illegal action in ${engine.nouns.step} ${at}: ${detail}.`,
     };
   }
-  const { winner, lists, log } = result.ok;
+  const { winner, lists, log } = result.value;
   if (lists[0].length < submission.list.length) {
     return { record, reason: "The list goes on after the match has ended." };
   }

@@ -16,6 +16,7 @@ export {
   ProblemError,
   quote,
 } from "./problem.ts";
+export type { Result } from "./result.ts";
 export { readSeed } from "./seed.ts";
 export { type DecimalMark, isNumberCell, numberReader } from "./sheet/numbers.ts";
 export { separatorOf } from "./sheet/separator.ts";

@@ -45,7 +45,13 @@ export type { MaintenanceValue } from "./host/maintenance.ts";
 export { LIMITS } from "./limits.ts";
 export { fail, type Result, succeed, unwrap } from "./result.ts";
 export { captureSave, checkSave, migrateSave, type Save, type SaveSummary } from "./save.ts";
-export { describeEvent, describePart } from "./scenario/describe.ts";
+export {
+  DEVICE_COLUMNS,
+  describeDevice,
+  describeEvent,
+  describePart,
+  describeVerdicts,
+} from "./scenario/describe.ts";
 export { Recording, snapshotAt, type Tracks } from "./scenario/recording.ts";
 export {
   type HostSummary,

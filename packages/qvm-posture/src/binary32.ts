@@ -16,3 +16,9 @@ export function floatFromBits(bits: number): number {
 export function floatToHex(value: number): string {
   return `0x${floatToBits(value).toString(16).padStart(8, "0")}`;
 }
+
+/** The fewest digits that name this binary32. */
+export function floatText(value: number): string {
+  const short = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+  return String(short.find((each) => floatToBits(each) === floatToBits(value)));
+}

@@ -1,4 +1,4 @@
-export { floatFromBits, floatToBits } from "./binary32.ts";
+export { floatFromBits, floatText, floatToBits } from "./binary32.ts";
 export {
   type Candidate,
   type CheckOptions,
@@ -34,6 +34,7 @@ export {
   hostCallName,
   MODULES,
   type Module,
+  moduleByName,
   type RunOptions,
   type RunResult,
   runQvm,
@@ -50,3 +51,4 @@ export {
   type QvmOptions,
 } from "./qvm/machine.ts";
 export type { QvmMemory } from "./qvm/memory.ts";
+export { remarkOn } from "./qvm/remarks.ts";

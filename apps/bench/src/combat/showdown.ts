@@ -79,10 +79,15 @@ function startMatch({ seed, snapshots }: MatchSetup<string[]>): Match<Choice, st
     play(choices) {
       for (const slot of [0, 1] as const) {
         if (!choicesOf(battle.sides[slot]).includes(choices[slot]))
-          return { error: { detail: "illegal_move", slot } };
+          return {
+            ok: false,
+            code: "illegal_move",
+            message: "Showdown does not allow this choice.",
+            slot,
+          };
       }
       battle.makeChoices(choices[0] ?? "", choices[1] ?? "");
-      return { ok: { events: [] } };
+      return { ok: true, value: { events: [] } };
     },
     // The simulator stamps each turn with the clock, which the conformance check would refuse.
     log: () => battle.log.filter((line) => !line.startsWith("|t:|")),

@@ -1,13 +1,16 @@
 import { type Document, formatProblem } from "@tickwork/documents";
 import {
+  DEVICE_COLUMNS,
+  describeDevice,
   describeEvent,
   describePart,
+  describeVerdicts,
   type RunReport,
   reasonFor,
   type TimelineEvent,
 } from "@tickwork/machine-circuit";
 import { DIST } from "../locations.ts";
-import { bold, type Cell, count, dim, type Line, table } from "../shell/text.ts";
+import { bold, dim, type Line, table } from "../shell/text.ts";
 
 export function* reportLines(report: RunReport, scenario: Document): Iterable<Line> {
   const { title, from, tick, timeline } = report;
@@ -33,21 +36,7 @@ function glossary(timeline: readonly TimelineEvent[]): Line[] {
 }
 
 function* stateLines({ devices, hosts, supplies }: RunReport): Iterable<Line> {
-  const doors = devices.flatMap(({ device_id, power_state, alarm_state, actuators }): Cell[][] => {
-    const controller = [device_id, power_state, alarm_state];
-    if (actuators.length === 0) return [[...controller, null, null, null]];
-    return actuators.map(({ actuator_id, latch_state, position }) => [
-      ...controller,
-      actuator_id,
-      latch_state,
-      position > 0 ? "open" : "closed",
-    ]);
-  });
-  yield* table(
-    ["device", "controller", "alarm", "actuator", "latch", "door"],
-    doors,
-    [0, 1, 2, 3, 4, 5],
-  );
+  yield* table([...DEVICE_COLUMNS], devices.flatMap(describeDevice), [0, 1, 2, 3, 4, 5]);
   yield "";
   yield* table(
     ["host", "power", "board", "job", "delivered", "dropped", "rejected", "pending"],
@@ -91,15 +80,7 @@ function* partLines({ parts, hosts }: RunReport): Iterable<Line> {
 
 function* verdictLines({ verdicts, passed }: RunReport, scenario: Document): Iterable<Line> {
   if (verdicts.length === 0) return;
-  const failed = verdicts.filter(({ status }) => status === "failed");
-  const skipped = verdicts.filter(({ status }) => status === "skipped").length;
-  yield "";
-  for (const { tick, path, what, expected, actual } of failed) {
-    const message = `At tick ${tick}, ${what}: expected ${expected}, got ${actual ?? "nothing"}.`;
-    yield formatProblem(scenario.locate({ code: "unmet", message, path }));
-  }
-  const judged = verdicts.length - skipped;
-  const rest = skipped > 0 ? ` ${skipped} more cannot be judged from this part of the run.` : "";
-  const text = `${judged - failed.length} of ${count(judged, "expectation")} met.${rest}`;
-  yield { style: passed ? "green" : "red", text };
+  const { summary, unmet } = describeVerdicts(verdicts);
+  yield* ["", ...unmet.map((problem) => formatProblem(scenario.locate(problem)))];
+  yield { style: passed ? "green" : "red", text: summary };
 }

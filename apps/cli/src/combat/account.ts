@@ -1,10 +1,10 @@
 import { builtInEngine } from "@tickwork/combat-bots";
+import { loadoutText } from "@tickwork/combat-bots/internal";
 import { accountOf, type Catalog, type Log, logHash, type Passage } from "@tickwork/combat-engines";
 import { canonicalJson } from "@tickwork/determinism";
 import { Option } from "commander";
 import { bold, dim, type Line } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";
-import { loadoutText } from "./loadouts.ts";
 
 export const BLOWS = new Option("--blows", "in a lane, also tell every blow");
 

@@ -1,4 +1,10 @@
-import type { EngineSummary, Rate, Verdict } from "@tickwork/combat-bots";
+import {
+  type EngineSummary,
+  foundText,
+  neededText,
+  type Rate,
+  type Verdict,
+} from "@tickwork/combat-bots";
 import { bold, type Cell, count, dim, type Line, percent, table } from "../shell/text.ts";
 
 /** In percentage points. */
@@ -8,19 +14,11 @@ function shift({ rate, before }: Rate): string {
   return Number(points) === 0 ? "" : `${rate > before ? "+" : "-"}${points}`;
 }
 
-export function foundIn({ unit, value, orMore }: Verdict): string {
-  return unit === "rate" ? percent(value, 2) : `${value}${orMore ? " or more" : ""}`;
-}
-
-export function neededIn({ unit, relation, limit }: Verdict): string {
-  return `${relation} ${unit === "rate" ? percent(limit, 0) : limit}`;
-}
-
 function verdictRow(verdict: Verdict): Cell[] {
   const { gate, what, unit, value, before, pass } = verdict;
   const countShift = before === value ? "" : `was ${before}`;
   const change = unit === "rate" || before === null ? shift({ rate: value, before }) : countShift;
-  return [pass ? "pass" : "FAIL", gate, what, foundIn(verdict), neededIn(verdict), change];
+  return [pass ? "pass" : "FAIL", gate, what, foundText(verdict), neededText(verdict), change];
 }
 
 /** One engine's tables. `compared` adds the change from the report on file. */

@@ -143,8 +143,7 @@ async function playOut(
   };
   const play = (move: unknown): void => {
     const step = client.play(move);
-    if ("error" in step)
-      throw new Error(`The ${engine.name} refused a move: ${step.error.detail}.`);
+    if (!step.ok) throw new Error(`The ${engine.name} refused a move. ${step.message}`);
     if (!auto) keep();
   };
 

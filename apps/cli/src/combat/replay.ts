@@ -2,10 +2,10 @@ import {
   type Difference,
   firstDifference,
   inputOf,
-  type Log,
   replay,
   replayProblems,
 } from "@tickwork/combat-engines";
+import { findLog } from "@tickwork/combat-engines/internal";
 import { formatPath, ProblemError } from "@tickwork/documents";
 import type { Command } from "commander";
 import { failCheck } from "../shell/exit.ts";
@@ -37,15 +37,6 @@ export function defineReplay(combat: Command): void {
     .option("--out <file>", "write the log to a file", requireWritable)
     .addHelpText("after", example(`combat replay duel.json ${EXAMPLE_CATALOG}`))
     .action(replayFile);
-}
-
-/** A log is also found in what `match --json` and `replay --json` print. */
-function findLog(value: unknown): { log: Log; path: string[] } | null {
-  for (const path of [[], ["log"], ["ok", "log"]]) {
-    const found = Object(path.reduce((parent, key) => Object(parent)[key], value));
-    if ("events" in found && "state_hash" in found) return { log: found, path };
-  }
-  return null;
 }
 
 function replayFile(file: string, { json, blows, ...options }: Options): void {

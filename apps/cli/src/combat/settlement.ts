@@ -1,10 +1,10 @@
 // Tickets and settled matches, in words.
 import type { BattleEngine } from "@tickwork/combat-bots";
+import { loadoutText } from "@tickwork/combat-bots/internal";
 import { type AnyTicket, defendingLevel, type MatchRecord } from "@tickwork/combat-ratings";
 import type { RatingChange, Settlement } from "@tickwork/combat-ratings/postgres";
 import { note } from "../shell/output.ts";
 import { bold, count, type Line, number, signed } from "../shell/text.ts";
-import { loadoutText } from "./loadouts.ts";
 
 export const timeOf = (epochMs: number): string =>
   new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");

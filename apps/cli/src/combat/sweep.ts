@@ -1,6 +1,8 @@
 import {
+  foundText,
   type GatesSweep,
   gatesJob,
+  neededText,
   planSweep,
   runSweep,
   type SweepRow,
@@ -17,7 +19,6 @@ import { noteInput } from "../shell/overwrite-guard.ts";
 import { bold, type Cell, dim, type Line, percent, table } from "../shell/text.ts";
 import { jobFor } from "./engine-file.ts";
 import { ALLOW_LONG, readGated, requireAffordable, tryEngine } from "./gated.ts";
-import { foundIn, neededIn } from "./gates-view.ts";
 import { parseSeed } from "./options.ts";
 
 interface Options extends BatchOptions, OutputOptions {
@@ -91,7 +92,7 @@ function csvRows({ name, owner, rows }: GatesSweep): Cell[][] {
         it.gate,
         it.what,
         it.value,
-        neededIn(it),
+        neededText(it),
         String(it.pass),
       ]),
       ...(own === null ? [] : [[engine, value, seed, "", `${owner}'s win rate`, own, "", ""]]),
@@ -115,7 +116,7 @@ function engineLines({ name, current, owner }: GatesSweep, rows: readonly SweepR
     seed,
     pass ? "pass" : "FAIL",
     ...(hasOwn ? [own === null ? null : percent(own, 1)] : []),
-    ...verdicts.map((it) => foundIn(it) + (it.pass ? " " : "!")),
+    ...verdicts.map((it) => foundText(it) + (it.pass ? " " : "!")),
     strongest,
   ]);
   return [
@@ -124,7 +125,7 @@ function engineLines({ name, current, owner }: GatesSweep, rows: readonly SweepR
     ...table(header, cells, [0, 2, header.length - 1]),
     "",
     ...(hasOwn ? [dim(`${owner}: its win rate`)] : []),
-    ...tests.map((it) => dim(`${it.short}: ${it.what}; needs ${neededIn(it)}`)),
+    ...tests.map((it) => dim(`${it.short}: ${it.what}; needs ${neededText(it)}`)),
     "",
   ];
 }

@@ -3,13 +3,13 @@ import {
   type FieldValue,
   type FloatRecord,
   floatFromBits,
+  floatText,
   type Labelled,
   LEGS_STANDCR,
   type PostureRequest,
   type StateRecord,
   type Vector,
 } from "@tickwork/qvm-posture";
-import { floatText } from "../qvm/options.ts";
 import { dim, type Line } from "../shell/text.ts";
 
 export function shortFloat({ bits }: FloatRecord): string {

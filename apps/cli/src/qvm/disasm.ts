@@ -1,11 +1,9 @@
 import {
   disassemble,
-  floatFromBits,
   functionsOf,
-  hostCallName,
-  type Instruction,
   type Module,
   type QvmImage,
+  remarkOn,
   type Span,
 } from "@tickwork/qvm-posture";
 import { type Command, Option } from "commander";
@@ -16,7 +14,6 @@ import { bold, type Line } from "../shell/text.ts";
 import {
   ENTRY,
   FILE_HELP,
-  floatText,
   type ImageOptions,
   MEMORY,
   MODULE,
@@ -79,20 +76,4 @@ function* listing(image: QvmImage, span: Span, module: Module): Iterable<Line> {
     const remark = remarkOn(instruction, image, module);
     yield remark ? `${text.padEnd(width + 25)} ; ${remark}` : text.trimEnd();
   }
-}
-
-/** Constants are untyped, so this names only the reading that is likely. */
-function remarkOn(
-  { index, name, operand = 0 }: Instruction,
-  image: QvmImage,
-  module: Module,
-): string {
-  if (name !== "CONST") return "";
-  const [next] = disassemble(image, { first: index + 1, last: index + 1 });
-  if (next?.name === "CALL")
-    return operand < 0
-      ? `host call ${hostCallName(operand, module) ?? operand}`
-      : `function ${operand}`;
-  const float = floatFromBits(operand);
-  return Math.abs(float) > 1e-6 && Math.abs(float) < 1e10 ? `as a float, ${floatText(float)}` : "";
 }

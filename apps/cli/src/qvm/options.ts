@@ -1,7 +1,7 @@
 import {
-  floatToBits,
   MODULES,
   type Module,
+  moduleByName,
   QVM_LIMITS,
   type QvmImage,
 } from "@tickwork/qvm-posture";
@@ -31,10 +31,8 @@ export const MODULE = new Option(
   "whose host calls the file makes (default: by its name, or else game)",
 ).choices(MODULES);
 
-/** Bytecode does not say which module it is. The engine too goes by the file's name. */
 export function moduleOf(file: string, { module, entry = file }: ImageOptions): Module {
-  const [, named] = /(?:^|[^a-z])(cgame|ui)(?![a-z])[^\\/]*\.qvm$/i.exec(entry) ?? [];
-  return module ?? (named?.toLowerCase() as Module | undefined) ?? "game";
+  return module ?? moduleByName(entry);
 }
 
 export function readImage(file: string, { entry, memory }: ImageOptions): Promise<QvmImage> {
@@ -55,10 +53,4 @@ export function word(text: string): number {
   const value = HEX.test(text) ? Number(text) | 0 : wholeNumber(Number.MIN_SAFE_INTEGER)(text);
   if (value === (value | 0)) return value;
   throw new InvalidArgumentError("Expected -2147483648 to 2147483647, or bits such as 0x80000000.");
-}
-
-/** The fewest digits that name this binary32. */
-export function floatText(value: number): string {
-  const short = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
-  return String(short.find((each) => floatToBits(each) === floatToBits(value)));
 }

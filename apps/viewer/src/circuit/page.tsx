@@ -1,6 +1,9 @@
 import {
+  DEVICE_COLUMNS,
+  describeDevice,
   describeEvent,
   describePart,
+  describeVerdicts,
   type RunReport,
   reasonFor,
   type Snapshot,
@@ -35,8 +38,7 @@ function CircuitPage({ data }: { data: CircuitData }): ReactNode {
   const host = receivers.includes(chosen) ? chosen : receivers[0];
   const asked = pulses.findLast((pulse) => pulse.tick === tick);
   const refusal = asked && playback.refusals.get(asked);
-  const judged = whole.verdicts.filter(({ status }) => status !== "skipped");
-  const failed = judged.filter(({ status }) => status === "failed");
+  const { summary, unmet } = describeVerdicts(whole.verdicts);
   const forget = (): void => {
     setPulses([]);
     setTick(Math.min(tick, data.tick));
@@ -48,17 +50,15 @@ function CircuitPage({ data }: { data: CircuitData }): ReactNode {
       lead={
         <>
           {data.file}: {count(whole.hosts.length, "host")}.{" "}
-          {judged.length > 0 && (
-            <Badge tone={whole.passed ? "good" : "bad"}>
-              {judged.length - failed.length} of {count(judged.length, "expectation")} met
-            </Badge>
+          {whole.verdicts.length > 0 && (
+            <Badge tone={whole.passed ? "good" : "bad"}>{summary}</Badge>
           )}
         </>
       }
     >
-      {numbered(failed).map(([i, { tick, what, expected, actual }]) => (
+      {numbered(unmet).map(([i, { message }]) => (
         <p key={i} className="problem">
-          At tick {tick}, {what}: expected {`${expected}`}, got {`${actual ?? "nothing"}`}.
+          {message}
         </p>
       ))}
       <Card
@@ -173,16 +173,6 @@ function States({
       [0, 1],
     ],
   ];
-  const doors = devices.flatMap(({ device_id, power_state, alarm_state, actuators }) => {
-    const controller = [device_id, power_state, alarm_state];
-    if (actuators.length === 0) return [[...controller, "", "", ""]];
-    return actuators.map(({ actuator_id, latch_state, position }) => [
-      ...controller,
-      actuator_id,
-      latch_state,
-      position > 0 ? "open" : "closed",
-    ]);
-  });
   const counters = hosts.map((host) => [
     host.host_id,
     host.power,
@@ -196,8 +186,8 @@ function States({
       <Card title="Latches and alarms">
         <Table
           name="Devices"
-          header={["device", "controller", "alarm", "actuator", "latch", "door"]}
-          rows={doors}
+          header={DEVICE_COLUMNS}
+          rows={devices.flatMap(describeDevice)}
           left={[0, 1, 2, 3, 4, 5]}
         />
       </Card>

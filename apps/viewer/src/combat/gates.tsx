@@ -1,4 +1,4 @@
-import type { EngineSummary, Rate } from "@tickwork/combat-bots";
+import { type EngineSummary, foundText, neededText, type Rate } from "@tickwork/combat-bots";
 import { type ReactNode, useState } from "react";
 import type { GatesData } from "../data.ts";
 import { Choice } from "../ui/fields.tsx";
@@ -24,14 +24,14 @@ export function GatesPage({ file, seed, pass, engines }: GatesData): ReactNode {
           header={["verdict", "engine", "test", "found", "needed"]}
           left={[0, 1, 2, 4]}
           rows={engines.flatMap(({ engine, verdicts }) =>
-            verdicts.map(({ pass, what, unit, value, orMore, relation, limit }) => [
-              <Badge key={what} tone={pass ? "good" : "bad"}>
-                {pass ? "pass" : "fail"}
+            verdicts.map((verdict) => [
+              <Badge key="verdict" tone={verdict.pass ? "good" : "bad"}>
+                {verdict.pass ? "pass" : "fail"}
               </Badge>,
               engine,
-              <Marked key="test" name={what} />,
-              unit === "rate" ? percent(value) : `${value}${orMore ? " or more" : ""}`,
-              `${relation} ${unit === "rate" ? percent(limit, 0) : limit}`,
+              <Marked key="test" name={verdict.what} />,
+              foundText(verdict),
+              neededText(verdict),
             ]),
           )}
         />

@@ -1,10 +1,13 @@
 import type { Catalog, DuelAction, DuelView } from "@tickwork/combat-engines";
 import type { Pet } from "@tickwork/combat-engines/internal";
+import type { RandomGenerator } from "@tickwork/determinism";
+import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { type Bound, manifestOf } from "../manifest.ts";
 import type { Search } from "./search.ts";
 import { searchesOn } from "./searches.ts";
 
-export type DuelBot = (view: DuelView, bound: Bound) => DuelAction;
+/** Its luck is `botDraws`, a function like it, or a pure-rand generator. */
+export type DuelBot = (view: DuelView, luck: Bound | RandomGenerator) => DuelAction;
 
 /** A duel bot that answers with a choice's number. */
 export function duelPolicy(
@@ -33,5 +36,8 @@ export function duelPolicy(
 /** The duel bot of a level, by default the strongest. */
 export function duelBot(catalog: Catalog, level?: number): DuelBot {
   const choose = duelPolicy(catalog, level);
-  return (view, bound) => view.own.active.species.actionOf(choose(view, bound));
+  return (view, luck) => {
+    const bound: Bound = typeof luck === "function" ? luck : (n) => uniformInt(luck, 0, n - 1);
+    return view.own.active.species.actionOf(choose(view, bound));
+  };
 }

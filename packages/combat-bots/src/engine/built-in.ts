@@ -1,5 +1,6 @@
 // The duel and the lane, behind the interface.
 import {
+  type BattleError,
   type Care,
   type Catalog,
   type DuelAction,
@@ -28,6 +29,7 @@ import {
   DuelBattle,
   DuelRecorder,
   type Entrant,
+  illegalActionText,
   LaneBattle,
   type LaneCards,
   LIST_SCHEMAS,
@@ -35,12 +37,12 @@ import {
   type Species,
   TEAM_SIZE,
 } from "@tickwork/combat-engines/internal";
-import { type Checked, check, type Path } from "@tickwork/documents";
+import { type Path, ProblemError, validate } from "@tickwork/documents";
 import { duelBot, duelPolicy } from "../duel/bot.ts";
 import { laneBot, lanePolicy } from "../lane-bot.ts";
 import { botPlayer, boundFor, manifestOf } from "../manifest.ts";
 import { replayWithBots } from "../match.ts";
-import type { BattleEngine, MatchSetup, MoveListener, Replayed } from "./interface.ts";
+import type { BattleEngine, MatchSetup, MoveListener, Replayed, Step } from "./interface.ts";
 
 /** A catalog with its duel and lane, or an engine of your own. */
 export type Game = Catalog | BattleEngine;
@@ -55,6 +57,23 @@ export function builtInEngine(catalog: Catalog, name: Engine, care = BEST_CARE):
   return name === "duel" ? duelEngine(catalog, care) : laneEngine(catalog, care);
 }
 
+/** The duel and the lane fail in the shape of their wire format. The interface has a `Result`. */
+function refusalOf(name: Engine, error: BattleError): Extract<Replayed, { ok: false }> {
+  const { detail: code, at, slot } = error;
+  const message =
+    error.category === "illegal_action"
+      ? illegalActionText(name, error)
+      : `This is not valid input for a ${name}.`;
+  return { ok: false, code, message, at, slot };
+}
+
+function stepOf(
+  name: Engine,
+  played: { ok: { events: unknown[] } } | { error: BattleError },
+): Step {
+  return "ok" in played ? { ok: true, value: played.ok } : refusalOf(name, played.error);
+}
+
 function common<Snapshot>(catalog: Catalog, name: Engine) {
   return {
     name,
@@ -66,12 +85,12 @@ function common<Snapshot>(catalog: Catalog, name: Engine) {
     payout: catalog.data.payout,
     moveName: (id: string): string => displayName(catalog, "move", id),
     logHash: (log: unknown): string => logHash(log as Log),
-    checkList: (list: readonly unknown[]): Checked<readonly unknown[]> =>
-      check(LIST_SCHEMAS[name], list, { code: "invalid_request", path: ["list"] }),
-    checkSnapshot(value: unknown, path?: Path): Checked<Snapshot> {
+    loadList: (list: readonly unknown[]): readonly unknown[] =>
+      validate(LIST_SCHEMAS[name], list, { code: "invalid_request", path: ["list"] }),
+    loadSnapshot(value: unknown, path?: Path): Snapshot {
       const problems = snapshotProblems(catalog, name, value, path);
-      if (problems.length > 0) return { ok: false, problems };
-      return { ok: true, data: SNAPSHOT_SCHEMAS[name].parse(value) as Snapshot };
+      if (problems.length > 0) throw new ProblemError(problems);
+      return SNAPSHOT_SCHEMAS[name].parse(value) as Snapshot;
     },
     replay(
       { seed, snapshots, players }: MatchSetup,
@@ -86,9 +105,9 @@ function common<Snapshot>(catalog: Catalog, name: Engine) {
         players: players ?? [{ bot: false }, botPlayer(level)],
         inputs: { snapshots, lists: [list, []] },
       });
-      if ("error" in result) return result;
+      if ("error" in result) return refusalOf(name, result.error);
       const { log } = result.ok;
-      return { ok: { winner: outcomeOf(log).winner, lists: log.inputs.lists, log } };
+      return { ok: true, value: { winner: outcomeOf(log).winner, lists: log.inputs.lists, log } };
     },
   };
 }
@@ -134,6 +153,7 @@ function duelEngine(
       const botOf = botsBySlot((level) => duelBot(catalog, level));
       return {
         ...duel,
+        play: (moves) => stepOf("duel", duel.play(moves)),
         legalMoves: duel.legalActions,
         botMove: (slot, level) => botOf(slot, level)(duel.view(slot), draws[slot]),
       };
@@ -192,6 +212,7 @@ function laneEngine(
       const botOf = botsBySlot((level) => laneBot(catalog, level));
       return {
         ...lane,
+        play: (moves) => stepOf("lane", lane.play(moves)),
         botMove: (slot, level) => botOf(slot, level)(lane.view(slot)),
         list: () => lane.save().input.inputs.lists[0],
       };

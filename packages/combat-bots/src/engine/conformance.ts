@@ -8,6 +8,7 @@ import { botPlayer } from "../manifest.ts";
 import type { EngineDefinition, Random, TurnRules } from "./definition.ts";
 import type { BattleEngine, MatchSetup } from "./interface.ts";
 import { loadEngine, messageOf } from "./load.ts";
+import { drawLoadout } from "./loadouts.ts";
 import { stepBots } from "./stepping.ts";
 
 export interface ConformanceOptions {
@@ -67,18 +68,15 @@ export function checkEngine(engine: BattleEngine, options: ConformanceOptions = 
   return { ...about, pass: true, matches, fault: null };
 }
 
-function drawTrial({ parts, loadouts, bots }: BattleEngine, seed: string): Trial {
+function drawTrial(engine: BattleEngine, seed: string): Trial {
   const dice = SplitMix64.stream(seed, "conformance");
-  const loadout = (): readonly string[] =>
-    typeof loadouts === "number"
-      ? dice.shuffle(parts.map(({ id }) => id)).slice(0, loadouts)
-      : loadouts[dice.bound(loadouts.length)];
-  const level = (): number => 1 + dice.bound(bots.length);
-  return { seed, loadouts: [loadout(), loadout()], levels: [level(), level()] };
+  const loadouts = [drawLoadout(engine, dice), drawLoadout(engine, dice)] as const;
+  const level = (): number => 1 + dice.bound(engine.bots.length);
+  return { seed, loadouts, levels: [level(), level()] };
 }
 
-/** Also tells apart what JSON would lose, since a state may be changed inside a Map or a Set. */
-function imageOf(value: unknown): string {
+/** A value as text, to compare. It includes what is inside a Map or a Set, which JSON leaves out. */
+function contentsOf(value: unknown): string {
   return JSON.stringify(value, (_, each) => {
     if (each instanceof Map || each instanceof Set) return [...each];
     return typeof each === "bigint" ? `${each}n` : each;
@@ -86,9 +84,9 @@ function imageOf(value: unknown): string {
 }
 
 function unchanged<Result>(what: string, inputs: unknown, work: () => Result): Result {
-  const before = imageOf(inputs);
+  const before = contentsOf(inputs);
   const result = work();
-  if (imageOf(inputs) === before) return result;
+  if (contentsOf(inputs) === before) return result;
   throw new Fault(
     "changes-input",
     `${what} changed what it was given. Copy a value before you change it.`,
@@ -118,7 +116,7 @@ function compareRuns(engine: BattleEngine, trial: Trial): void {
   // Another match comes between the two, to show up whatever one match leaves for the next.
   playLogged(engine, drawTrial(engine, String(BigInt(trial.seed) ^ (1n << 63n))));
   const second = playLogged(engine, trial);
-  if (imageOf(first) !== imageOf(second)) {
+  if (contentsOf(first) !== contentsOf(second)) {
     throw new Fault("not-deterministic", `The same seed gave two different matches. ${CAUSES}`);
   }
 
@@ -131,20 +129,14 @@ function compareRuns(engine: BattleEngine, trial: Trial): void {
     );
   }
 
-  // As a server gets it.
-  const sent = engine.checkList(JSON.parse(JSON.stringify(first.list)));
-  if (!sent.ok)
-    throw new Fault(
-      "replay-differs",
-      `Slot 0's moves cannot be submitted: ${sent.problems[0].message}`,
-    );
+  const sent = asSubmitted(engine, first.list);
   const replayed = unchanged("replay", [setup, sent], () =>
-    engine.replay(setup, trial.levels[1], sent.data),
+    engine.replay(setup, trial.levels[1], sent),
   );
   if (
-    "ok" in replayed &&
-    replayed.ok.winner === winner &&
-    engine.logHash(replayed.ok.log) === first.hash
+    replayed.ok &&
+    replayed.value.winner === winner &&
+    engine.logHash(replayed.value.log) === first.hash
   )
     return;
   const advice =
@@ -155,7 +147,16 @@ function compareRuns(engine: BattleEngine, trial: Trial): void {
   );
 }
 
-/** The same rules, checked call by call, the bots' trial moves included. Null if they are no rules of a turn. */
+/** The list as a server would receive it. */
+function asSubmitted(engine: BattleEngine, list: readonly unknown[]): readonly unknown[] {
+  try {
+    return engine.loadList(JSON.parse(JSON.stringify(list)));
+  } catch (error) {
+    throw new Fault("replay-differs", `Slot 0's moves cannot be submitted: ${messageOf(error)}`);
+  }
+}
+
+/** The same engine with every call of its rules checked. Null for one that runs its own matches. */
 function watchedCopy(engine: BattleEngine): BattleEngine | null {
   const definition = engine.definition as EngineDefinition<unknown, unknown, unknown> | undefined;
   if (!definition || "startMatch" in definition) return null;
@@ -183,8 +184,8 @@ function watch(
       args.map((arg) => (typeof arg === "function" ? wrap(arg as Random) : arg));
     const recording = withRandom((random) => (n) => draws[draws.push(random(n)) - 1]);
     const result = unchanged(name, args, () => call(...recording));
-    const image = imageOf(result);
-    if (imageOf(call(...withRandom(() => () => draws.shift() ?? 0))) === image) return result;
+    const contents = contentsOf(result);
+    if (contentsOf(call(...withRandom(() => () => draws.shift() ?? 0))) === contents) return result;
     throw new Fault(
       "not-deterministic",
       `${name} gave two results for the same arguments and draws. ${CAUSES}`,

@@ -67,7 +67,7 @@ test.each([
   [
     "a replay by other rules",
     "replay-differs",
-    ownMatches({ replay: () => ({ ok: { winner: 0, lists: [[], []], log: 1 } }) }),
+    ownMatches({ replay: () => ({ ok: true, value: { winner: 0, lists: [[], []], log: 1 } }) }),
   ],
   [
     "whole matches by other rules",

@@ -1,6 +1,6 @@
 // All that gates, tickets and verification know of an engine.
 import type { Outcome, Pair, Player, Slot, Table, Winner } from "@tickwork/combat-engines";
-import type { Checked, Path } from "@tickwork/documents";
+import type { Path, Result } from "@tickwork/documents";
 
 /** The most rounds, ticks or turns in a match, and so the most entries in a submitted list. */
 export const STEPS_MAX = 2400;
@@ -23,10 +23,11 @@ export interface MatchSetup<Snapshot = unknown> {
   readonly players?: Pair<Player>;
 }
 
-/** What became of one step. An error changes nothing. */
-export type Step<Event = unknown> =
-  | { readonly ok: { readonly events: readonly Event[] } }
-  | { readonly error: { readonly detail: string; readonly slot: Slot | null } };
+/** The result of one step. A refusal changes nothing, and `slot` is the side that made the bad move. */
+export type Step<Event = unknown> = Result<
+  { readonly events: readonly Event[] },
+  { readonly slot: Slot | null }
+>;
 
 /** A match in progress. In each step both sides move at once, and a side that waits moves null. */
 export interface Match<Move = unknown, View = unknown, Event = unknown> {
@@ -45,24 +46,16 @@ export interface Match<Move = unknown, View = unknown, Event = unknown> {
   list?(): readonly unknown[];
 }
 
-export type Replayed =
-  | {
-      readonly ok: {
-        readonly winner: Winner;
-        readonly lists: Pair<readonly unknown[]>;
-        readonly log: unknown;
-      };
-    }
-  /** Slot 0's fault costs the attacker the match. Any other is the server's. */
-  | {
-      readonly error: {
-        readonly detail: string;
-        readonly at: number | null;
-        readonly slot: Slot | null;
-      };
-    };
+/**
+ * The result of a replay. A refusal names the step (`at`) and the side. If the side is slot 0, the
+ * attacker loses the match. Any other refusal is the server's fault.
+ */
+export type Replayed = Result<
+  { readonly winner: Winner; readonly lists: Pair<readonly unknown[]>; readonly log: unknown },
+  { readonly at: number | null; readonly slot: Slot | null }
+>;
 
-/** Hears of each move that is used. `weight` is how much it did, in any unit. Default 1. */
+/** Called for each move that is used. `weight` is how much it did, in any unit. Default 1. */
 export type MoveListener = (slot: Slot, move: string, weight?: number) => void;
 
 /** The words for an engine's things, in the singular. */
@@ -112,9 +105,10 @@ export interface BattleEngine<Snapshot = unknown, Move = unknown, View = unknown
   /** What players call a move. */
   moveName(id: string): string;
   snapshotOf(ids: readonly string[]): Snapshot;
-  checkSnapshot(value: unknown, path?: Path): Checked<Snapshot>;
-  /** Checks the shape of a submitted list, not its moves. */
-  checkList(list: readonly unknown[]): Checked<readonly unknown[]>;
+  /** Checks a snapshot, and gives a copy. Throws a ProblemError. */
+  loadSnapshot(value: unknown, path?: Path): Snapshot;
+  /** Checks the shape of a submitted list, not its moves, and gives a copy. Throws a ProblemError. */
+  loadList(list: readonly unknown[]): readonly unknown[];
 
   start(setup: MatchSetup<Snapshot>): Match<Move, View>;
   /** A whole match between bots of these levels. */

@@ -1,6 +1,6 @@
 import type { Slot } from "@tickwork/combat-engines";
 import { sha256 } from "@tickwork/determinism";
-import { type Checked, didYouMean, type Path, ProblemError, quote } from "@tickwork/documents";
+import { didYouMean, type Path, ProblemError, quote } from "@tickwork/documents";
 import { checkDefinition, type EngineDefinition, partOf } from "./definition.ts";
 import { botsOf } from "./generic-bots.ts";
 import type { BattleEngine, Match, MatchSetup } from "./interface.ts";
@@ -54,8 +54,8 @@ export function loadEngine(source: unknown, catalog?: unknown): BattleEngine {
     ordered,
     moveName: (id) => id,
     snapshotOf: (ids) => (definition.snapshotOf ? definition.snapshotOf([...ids]) : [...ids]),
-    checkSnapshot: (value, path) => checkSnapshot(definition, value, path),
-    checkList,
+    loadSnapshot: (value, path) => loadSnapshot(definition, value, path),
+    loadList,
     start,
     playBots(setup, levels, onMove) {
       if (own?.playBots) return checkOutcome(own.playBots(setup, levels, onMove));
@@ -98,12 +98,12 @@ function usualMoveId(move: unknown): string | null {
   return typeof id === "string" ? id : null;
 }
 
-function checkSnapshot(definition: Definition, value: unknown, path: Path = []): Checked<unknown> {
+function loadSnapshot(definition: Definition, value: unknown, path: Path = []): unknown {
   const message =
     (definition.snapshotOf ? null : loadoutFault(definition, value)) ??
     (value === undefined ? "Expected a snapshot." : definition.snapshotFault?.(value));
-  if (message) return { ok: false, problems: [{ code: "bad-snapshot", message, path }] };
-  return { ok: true, data: JSON.parse(textOf(value)) };
+  if (message) throw new ProblemError({ code: "bad-snapshot", message, path });
+  return JSON.parse(textOf(value));
 }
 
 function loadoutFault({ parts, loadouts }: Definition, ids: unknown): string | null {
@@ -123,17 +123,13 @@ function loadoutFault({ parts, loadouts }: Definition, ids: unknown): string | n
     : "This is not one of the engine's loadouts.";
 }
 
-function checkList(list: readonly unknown[]): Checked<readonly unknown[]> {
-  const data: unknown[] = [];
-  for (const [i, entry] of list.entries()) {
+function loadList(list: readonly unknown[]): unknown[] {
+  return Array.from(list, (entry, i) => {
     const text = shortJson(entry);
-    if (text === null) {
-      const message = `Expected JSON of at most ${ENTRY_LENGTH_MAX} characters.`;
-      return { ok: false, problems: [{ code: "invalid_request", message, path: ["list", i] }] };
-    }
-    data.push(JSON.parse(text));
-  }
-  return { ok: true, data };
+    if (text !== null) return JSON.parse(text);
+    const message = `Expected JSON of at most ${ENTRY_LENGTH_MAX} characters.`;
+    throw new ProblemError({ code: "invalid_request", message, path: ["list", i] });
+  });
 }
 
 function shortJson(entry: unknown): string | null {

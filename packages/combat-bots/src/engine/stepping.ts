@@ -1,5 +1,5 @@
 // Whole matches and replays, for an engine that only plays a step at a time.
-import type { Outcome, Pair, Slot } from "@tickwork/combat-engines";
+import type { Outcome, Pair } from "@tickwork/combat-engines";
 import { quote } from "@tickwork/documents";
 import { type Match, type Replayed, STEPS_MAX } from "./interface.ts";
 
@@ -31,9 +31,9 @@ export function stepBots(
     if (at === STEPS_MAX) throw new Error(`The match has not ended after ${STEPS_MAX} steps.`);
     const moves = [match.botMove(0, levels[0]), match.botMove(1, levels[1])] as const;
     const step = match.play(moves);
-    if ("error" in step) {
-      const { slot, detail } = step.error;
-      throw new Error(`In step ${at}, the move of the bot in slot ${slot} was refused: ${detail}.`);
+    if (!step.ok) {
+      const { slot, code } = step;
+      throw new Error(`In step ${at}, the move of the bot in slot ${slot} was refused: ${code}.`);
     }
     onStep?.(moves);
   }
@@ -43,11 +43,14 @@ export function stepList(match: Match, level: number, list: readonly unknown[]):
   const lists: Pair<unknown[]> = [[], []];
   for (let at = 0; ; at++) {
     const outcome = endOf(match);
-    if (outcome) return { ok: { winner: outcome.winner, lists, log: match.log() } };
-    if (at === list.length) return { error: { detail: "choices_exhausted", at, slot: 0 as Slot } };
+    if (outcome) return { ok: true, value: { winner: outcome.winner, lists, log: match.log() } };
+    if (at === list.length) {
+      const message = "The list ends before the match does.";
+      return { ok: false, code: "choices_exhausted", message, at, slot: 0 };
+    }
     const moves = [list[at], match.botMove(1, level)] as const;
     const step = match.play(moves);
-    if ("error" in step) return { error: { ...step.error, at } };
+    if (!step.ok) return { ...step, at };
     lists[0].push(moves[0]);
     lists[1].push(moves[1]);
   }

@@ -44,12 +44,15 @@ export function turnMatch(
     play(asked) {
       const moves = [own(0, asked[0]), own(1, asked[1])] as const;
       const slot = moves.indexOf(undefined);
-      if (slot >= 0) return { error: { detail: "illegal_move", slot: slot as Slot } };
+      if (slot >= 0) {
+        const message = `Slot ${slot}'s move is not among its legal moves.`;
+        return { ok: false, code: "illegal_move", message, slot: slot as Slot };
+      }
       state = rules.play(state, moves, luck);
       if (state === undefined) throw new Error("play must return the next state.");
       lists[0].push(moves[0]);
       lists[1].push(moves[1]);
-      return { ok: { events: [] } };
+      return { ok: true, value: { events: [] } };
     },
     log: () => ({ seed: String(seed), snapshots, lists, outcome: outcome(), state }),
   };

@@ -1,3 +1,4 @@
+import { percent } from "@tickwork/documents";
 import { type EngineReport, HOLDS, matchesOf, type Score, THRESHOLDS } from "./report.ts";
 
 /** One test within a gate. */
@@ -14,6 +15,16 @@ export interface Verdict {
   readonly relation: "at most" | "at least" | "under";
   readonly limit: number;
   readonly pass: boolean;
+}
+
+/** What a test found, as a table shows it. */
+export function foundText({ unit, value, orMore }: Verdict): string {
+  return unit === "rate" ? percent(value, 2) : `${value}${orMore ? " or more" : ""}`;
+}
+
+/** What a test needs, such as "at most 65%". */
+export function neededText({ unit, relation, limit }: Verdict): string {
+  return `${relation} ${unit === "rate" ? percent(limit, 0) : limit}`;
 }
 
 /** A draw is half a win. */

@@ -1,4 +1,5 @@
-import type { TimelineEvent } from "./run.ts";
+import { count, type Problem } from "@tickwork/documents";
+import type { Snapshot, TimelineEvent, Verdict } from "./run.ts";
 import type { PartView } from "./views.ts";
 
 const POWER = {
@@ -70,4 +71,46 @@ export function describePart({ outputs, state }: PartView): [outputs: string, st
       .map(([field, value]) => `${field}=${JSON.stringify(value)}`)
       .join(" "),
   ];
+}
+
+export const DEVICE_COLUMNS = [
+  "device",
+  "controller",
+  "alarm",
+  "actuator",
+  "latch",
+  "door",
+] as const;
+
+/** A device as rows under `DEVICE_COLUMNS`: one for each actuator, or one if it has none. */
+export function describeDevice(device: Snapshot["devices"][number]): (string | null)[][] {
+  const controller = [device.device_id, device.power_state, device.alarm_state];
+  if (device.actuators.length === 0) return [[...controller, null, null, null]];
+  return device.actuators.map(({ actuator_id, latch_state, position }) => [
+    ...controller,
+    actuator_id,
+    latch_state,
+    position > 0 ? "open" : "closed",
+  ]);
+}
+
+/** How many of a run's expectations were met, in words, and a problem for each that was not. */
+export function describeVerdicts(verdicts: readonly Verdict[]): {
+  summary: string;
+  unmet: Problem[];
+} {
+  const judged = verdicts.filter(({ status }) => status !== "skipped");
+  const unmet = judged
+    .filter(({ status }) => status === "failed")
+    .map(
+      ({ tick, path, what, expected, actual }): Problem => ({
+        code: "unmet",
+        message: `At tick ${tick}, ${what}: expected ${expected}, got ${actual ?? "nothing"}.`,
+        path,
+      }),
+    );
+  const skipped = verdicts.length - judged.length;
+  const rest = skipped > 0 ? ` ${skipped} more cannot be judged from this part of the run.` : "";
+  const summary = `${judged.length - unmet.length} of ${count(judged.length, "expectation")} met.${rest}`;
+  return { summary, unmet };
 }

@@ -82,3 +82,9 @@ export function runQvm(
   const ending = new Qvm(image, { ...options, host }).call(args, options);
   return { ...ending, output: new TextDecoder().decode(printed.subarray(0, length)) };
 }
+
+/** Bytecode does not say which module it is, so this goes by the file's name, as the engine does. */
+export function moduleByName(file: string): Module {
+  const [, named] = /(?:^|[^a-z])(cgame|ui)(?![a-z])[^\\/]*\.qvm$/i.exec(file) ?? [];
+  return (named?.toLowerCase() as Module | undefined) ?? "game";
+}
