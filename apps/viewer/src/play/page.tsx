@@ -64,6 +64,7 @@ export function PlayPage({ session }: PanelProps): VNode {
       </header>
       <main ref={story} aria-busy={pending !== undefined}>
         {state.turn === 0 && <Cover session={session} />}
+        {session.isCutShort && <p class="place">Earlier turns are not shown.</p>}
         {now.entries.map(({ id, passages }) => (
           <article key={id} tabIndex={-1} class={id === latest?.id ? undefined : "earlier"}>
             <Passages passages={passages} />

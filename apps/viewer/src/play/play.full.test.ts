@@ -91,6 +91,14 @@ test("the keyboard alone plays, the focus follows the story, and the terminal sa
   }, 0);
 });
 
+test("a story that is too long to show whole says so", async () => {
+  const { page, press, shows } = await exported();
+  await press("Begin", ...Array(10).fill("Wait"));
+  expect(await page.locator("main").innerText()).not.toContain("Earlier turns");
+  await page.reload();
+  await shows("main", "Earlier turns are not shown.");
+});
+
 test("slots outlive a new export with a renamed item, and files pass to the CLI and back", async () => {
   const { cwd, page, publish, press, shows } = await exported();
   await press(

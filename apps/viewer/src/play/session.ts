@@ -23,6 +23,7 @@ import { AUTOSAVE, type Slot, Slots } from "./slots.ts";
 /** What one turn, or one look around, gave to read. */
 export interface Entry {
   readonly id: number;
+  readonly turn: number;
   readonly passages: readonly Passage[];
 }
 
@@ -72,6 +73,12 @@ export class Session {
     return this.now.state;
   }
 
+  /** Whether the story's first turns are no longer on the page. */
+  get isCutShort(): boolean {
+    const [first] = this.now.entries;
+    return first !== undefined && first.turn > 1;
+  }
+
   get canUndo(): boolean {
     return this.past.length > 0;
   }
@@ -89,7 +96,7 @@ export class Session {
         if (event.type === "narrative_chunk") pending.prose += event.content;
         if (event.type === "error") this.message = event.message;
         if (event.type === "complete") {
-          const entries = this.withEntry(presentTurn(game, state, event));
+          const entries = this.withEntry(event.state, presentTurn(game, state, event));
           this.go({ state: event.state, entries }, state.turn > 0);
         }
         this.onChange();
@@ -104,7 +111,10 @@ export class Session {
   }
 
   look(): void {
-    this.now = { ...this.now, entries: this.withEntry(presentLook(this.game, this.state)) };
+    this.now = {
+      ...this.now,
+      entries: this.withEntry(this.state, presentLook(this.game, this.state)),
+    };
     this.say("");
   }
 
@@ -211,11 +221,16 @@ export class Session {
   private momentOf({ state, isEdited }: Restored, turns: Slot["turns"]): Moment {
     const isRead = turns.length > 0 && !isEdited;
     const all = isRead || state.turn === 0 ? turns : [...turns, presentLook(this.game, state)];
-    return { state, entries: all.map((passages) => ({ id: ++this.lastId, passages })) };
+    // A slot does not number its entries, so they are counted back from its last turn.
+    const first = state.turn - Math.max(0, turns.length - 1);
+    return {
+      state,
+      entries: all.map((passages, i) => ({ id: ++this.lastId, turn: first + i, passages })),
+    };
   }
 
-  private withEntry(passages: readonly Passage[]): Entry[] {
-    return [...this.now.entries.slice(1 - ENTRIES_SHOWN), { id: ++this.lastId, passages }];
+  private withEntry({ turn }: State, passages: readonly Passage[]): Entry[] {
+    return [...this.now.entries.slice(1 - ENTRIES_SHOWN), { id: ++this.lastId, turn, passages }];
   }
 
   private slot(): Slot {
