@@ -2,7 +2,7 @@ import { type BattleEngine, builtInEngine, type Game } from "@tickwork/combat-bo
 import { isEngine } from "@tickwork/combat-bots/internal";
 import { ProblemError, quote } from "@tickwork/documents";
 
-/** Making an engine costs a good part of replaying a duel, so each catalog's are kept. */
+/** Making an engine costs a good part of replaying a duel, so each catalog's engines are cached. */
 const BUILT_IN = {
   duel: new WeakMap<Game, BattleEngine>(),
   lane: new WeakMap<Game, BattleEngine>(),

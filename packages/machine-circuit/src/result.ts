@@ -24,7 +24,7 @@ export function fail<const Code extends string>(code: Code): Failure<Code> {
   return { ok: false, code };
 }
 
-/** Does the work that a check has cleared, or gives the check's failure. */
+/** Runs an operation that has passed its checks, or else gives the failure of the check. */
 export function carryOut<Value>(planned: Result<() => Result<Value>>): Result<Value> {
   return planned.ok ? planned.value() : planned;
 }

@@ -131,7 +131,7 @@ function duelEngine(
     const { disobeyPpm, critPpm } = chancesOf(catalog.data.care, its);
     return { species: roster.get(id) as Species, disobeyPpm, critPpm };
   };
-  // The gates field the same few pets millions of times, so those are made once.
+  // The gates use the same few pets millions of times, so those are made once.
   const pets = new Map(Array.from(roster.keys(), (species) => [species, entrantOf(species, care)]));
   const enter = ({ species, care: its }: DuelSnapshot["team"][number]): Entrant =>
     (its === care && pets.get(species)) || entrantOf(species, its);
@@ -176,7 +176,7 @@ function duelEngine(
   };
 }
 
-/** A move weighs the hp that it takes or restores. One that does neither weighs as the mean of those. */
+/** A move's weight is the hp that it takes or restores. A move that does neither gets the mean weight. */
 function tellMoves(events: readonly DuelEvent[], onMove: MoveListener): void {
   const uses: { slot: Slot; move: string; hp: number | null }[] = [];
   for (const event of events) {

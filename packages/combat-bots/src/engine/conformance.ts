@@ -12,7 +12,7 @@ import { drawLoadout } from "./loadouts.ts";
 import { stepBots } from "./stepping.ts";
 
 export interface ConformanceOptions {
-  /** The first match's. Each later match takes the next number. Default 1. */
+  /** The seed of the first match. Each later match takes the next number. Default 1. */
   readonly seed?: Seed;
   /** Default 30. */
   readonly matches?: number;
@@ -113,7 +113,7 @@ function playLogged(
 
 function compareRuns(engine: BattleEngine, trial: Trial): void {
   const first = playLogged(engine, trial);
-  // Another match comes between the two, to show up whatever one match leaves for the next.
+  // Another match is played in between, to catch state that leaks from one match into the next.
   playLogged(engine, drawTrial(engine, String(BigInt(trial.seed) ^ (1n << 63n))));
   const second = playLogged(engine, trial);
   if (contentsOf(first) !== contentsOf(second)) {
@@ -171,7 +171,7 @@ function watchedCopy(engine: BattleEngine): BattleEngine | null {
 /** A deep search makes so many calls that, past this many in a match, only a sample is watched. */
 const WATCHED_CALLS = 3000;
 
-/** Calls a function twice, on the same draws. */
+/** Wraps a rule so that it runs twice on the same draws, and fails if the results differ. */
 function watch(
   name: string,
   call: (...args: unknown[]) => unknown,

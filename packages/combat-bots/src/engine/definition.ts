@@ -46,14 +46,17 @@ export interface BotLevel<State = unknown, Move = unknown> {
 export interface TurnRules<State = unknown, Move = unknown, Snapshot = string[]>
   extends Facts<Snapshot, Move> {
   start(snapshots: Pair<Snapshot>, random: Random): State;
-  /** A side with none waits, and its move is null. */
+  /** A side with no legal move waits, and its move is null. */
   legalMoves(state: State, slot: Slot): readonly Move[];
   play(state: State, moves: Pair<Move | null>, random: Random): State;
   /** Null until the match ends. */
   outcome(state: State): Outcome | null;
   /** How well that side stands. Higher is better. */
   score?(state: State, slot: Slot): number;
-  /** The state with all that is hidden from that side made up afresh. Bots see only this. */
+  /**
+   * A copy of the state in which whatever that side cannot see is replaced by a random guess. Bots
+   * see only this.
+   */
   guess?(state: State, slot: Slot, random: Random): State;
   /** Default: random, greedy if there is a `score`, and search. */
   readonly bots?: readonly BotLevel<State, Move>[];

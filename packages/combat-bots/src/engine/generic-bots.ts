@@ -48,7 +48,7 @@ interface Search {
   readonly depth: number;
 }
 
-/** The move whose playouts win most often. Ties go to the higher score, and then by lot. */
+/** The move whose playouts win most often. Ties go to the higher score, and then to chance. */
 function bestMove(rules: Rules, moves: readonly unknown[], slot: Slot, search: Search): unknown {
   const { imagine, random, playouts, depth } = search;
   const totals = moves.map((move) => ({ move, wins: 0, score: 0 }));

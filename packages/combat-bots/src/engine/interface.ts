@@ -84,7 +84,7 @@ export interface RatingTerms {
 export interface BattleEngine<Snapshot = unknown, Move = unknown, View = unknown>
   extends RatingTerms {
   readonly name: string;
-  /** Null for the duel and the lane, whose catalog's hash says it all. */
+  /** Null for the duel and the lane, which the catalog's hash identifies. */
   readonly version: string | null;
   /** The data that the rules read, or null. */
   readonly catalog: unknown;
@@ -97,7 +97,7 @@ export interface BattleEngine<Snapshot = unknown, Move = unknown, View = unknown
 
   readonly nouns: Nouns;
   readonly parts: readonly Part[];
-  /** Any this many different parts are a loadout; or only those listed are. */
+  /** How many different parts make a loadout, or else a list of all the loadouts. */
   readonly loadouts: number | readonly (readonly string[])[];
   /** Whether the order of a loadout matters. If so, the gates shuffle it for each match. */
   readonly ordered: boolean;

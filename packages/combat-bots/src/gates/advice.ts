@@ -16,7 +16,7 @@ export interface Findings {
   readonly firstSlot: Rate;
 }
 
-/** Who is most to blame for a failed `anti_nash`, by id. All are found in a loadout that breaks it. */
+/** Who is most to blame for a failed `anti_nash`, by id. Each comes from a loadout that fails the gate. */
 export interface Culprits {
   readonly part: string;
   readonly move: string | null;
@@ -44,7 +44,7 @@ export function culpritsOf(
 
 const percent = (rate: number): string => `${(100 * rate).toFixed(1)}%`;
 
-/** Advice that holds for one engine's catalog alone. */
+/** Advice that is particular to the duel or to the lane. */
 const LEVERS = new Map([
   [
     "duel",

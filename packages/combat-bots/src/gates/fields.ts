@@ -11,7 +11,7 @@ export interface Field {
   readonly key: "teams" | "decks" | "loadouts";
   /** Null for every loadout. */
   readonly wanted: number | null;
-  /** Nominal cost of a match on one core. Fixed, so that the work is cut alike everywhere. */
+  /** The assumed time of a match on one core. It is fixed, so that every machine splits the work alike. */
   readonly matchSeconds: number;
 }
 

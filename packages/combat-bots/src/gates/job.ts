@@ -18,7 +18,7 @@ export function gatesJob(game: Game, config: AnyGatesConfig): GatesJob {
   const tallies = new Map<Run, { engine: Counting; tally: RunTally }>();
   for (const run of runs) {
     const { kind, loadouts, levels } = run;
-    // An engine's first run is its field.
+    // An engine's first run is the one in which every loadout meets every other.
     if (kind === "field") {
       const { name, version } = run.engine;
       const wins = loadouts.map(() => loadouts.map(() => 0));

@@ -30,7 +30,7 @@ export interface Run {
   /** The level on trial, and the level that it meets. */
   readonly levels: readonly [number, number];
   readonly loadouts: readonly (readonly string[])[];
-  /** The moves of every nth match are counted; of none if this is 0. */
+  /** Moves are counted in every nth match. 0 means that they are never counted. */
   readonly watchEvery: number;
   readonly pairsPerItem: number;
   readonly firstItem: number;
@@ -125,7 +125,7 @@ export function planRuns(game: Game, config: AnyGatesConfig): Run[] {
     const items = Math.ceil(pairCount(size) / pairsPerItem);
     const add = (kind: Run["kind"], levels: Run["levels"]): void => {
       const label = `gate:${engine.name}:${kind === "level" ? `level:${levels[0]}` : kind}`;
-      // Odd, so that the watched matches have each loadout in both slots.
+      // An odd interval makes the counted matches include each loadout in both slots.
       const watchEvery =
         kind === "field"
           ? 1 + 2 * Math.floor((pairCount(size) * config.matches_per_pair) / (2 * WATCHED_MATCHES))

@@ -38,14 +38,14 @@ export interface PairRate {
   /** How many loadouts hold both, and their mean win rate. */
   readonly loadouts: number;
   readonly rate: number;
-  /** The mean win rate with one and not the other, for whichever does better so. */
+  /** The mean win rate of loadouts with only one of the two: the higher of the two such rates. */
   readonly alone: number;
 }
 
 export interface MoveRate {
   readonly id: string;
   readonly name: string;
-  /** Its share of all that moves did. */
+  /** Its share of the total weight of all moves used. */
   readonly share: number;
   /** The mean win rate of the loadouts that used it, each weighed by how much it relied on the move. */
   readonly rate: number;
@@ -137,7 +137,7 @@ export function memberRates(
 export function pairRates(engine: BattleEngine, report: EngineReport): PairRate[] {
   const nameOf = namer(engine);
   const singles = groupsOf(report, (ids) => ids);
-  // No id holds a line break.
+  // A line break can join the two ids, because no id holds one.
   const pairs = groupsOf(report, (ids) =>
     ids.sort().flatMap((a, i) => ids.slice(i + 1).map((b) => `${a}\n${b}`)),
   );

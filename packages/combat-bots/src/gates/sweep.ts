@@ -89,7 +89,7 @@ export async function runSweep(
   const rows: SweepRow[] = [];
   let owner: string | null = null;
   for (const point of points) {
-    // A loaded catalog carries its bots' memory, which the plan would keep to the end.
+    // A loaded catalog caches its bots' searches. Using a fresh copy frees that memory after each point.
     const game = isEngine(point.game) ? point.game : loadCatalog(point.game.data);
     for (const { engine, pass, verdicts, members, moves, loadouts } of await gate({
       ...point,

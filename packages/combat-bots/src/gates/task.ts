@@ -10,7 +10,7 @@ import { type AnyGatesConfig, loadAnyGatesConfig } from "./config.ts";
 import { pairAt } from "./loadouts.ts";
 import { planRuns, type Run, stretchesOf } from "./plan.ts";
 
-/** What one side of a watched match owed to one move. */
+/** How much one move did for one side, in a match whose moves are counted. */
 type MoveUse = [loadout: number, move: string, points: number];
 
 /** One entry for each run that a range touches. */

@@ -46,7 +46,7 @@ function* numbersIn(value: unknown, words: readonly string[], path: Path): Itera
   }
 }
 
-/** Any words of the full name will do, in order and with the last among them, if they fit one number. */
+/** A name may leave out any word of the full name but the last, as long as it fits only one number. */
 function findNumber(catalog: unknown, name: string): Leaf {
   const leaves = [...numbersIn(catalog, [], [])];
   const exact = leaves.find(
@@ -98,7 +98,7 @@ function valuesOf(range: string, current: number): number[] {
 
 /** A copy of the catalog with that number changed. */
 export function withValue(catalog: unknown, path: Path, value: number): unknown {
-  // Through JSON, which parts the rows that a YAML alias made one object.
+  // Copied through JSON, so that rows which share one object through a YAML alias become separate.
   const copy = JSON.parse(JSON.stringify(catalog));
   const parent = path.slice(0, -1).reduce((each, key) => each[key], copy);
   parent[path[path.length - 1]] = value;

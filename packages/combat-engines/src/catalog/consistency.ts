@@ -1,4 +1,4 @@
-// The rules that span fields.
+// The checks that compare one field with another.
 import { didYouMean, type Path, type Problem, quote } from "@tickwork/documents";
 import { DECK_SIZE } from "../lane/field.ts";
 import {

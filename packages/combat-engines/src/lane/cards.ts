@@ -38,7 +38,7 @@ type Row = Pick<Card, "id" | "atk" | "range"> &
   Partial<LaneData["units"][number] & LaneData["buildings"][number] & LaneData["spells"][number]>;
 
 function cardOf(kind: Card["kind"], row: Row, types: readonly TypeRow[]): Card {
-  // There is an armour for each type, then one for cards with no type, and one for structures.
+  // Armour classes are numbered: one for each type, then one for cards with no type, then one for structures.
   const armours = [...types.map(({ id }) => id), null, null];
   const structure = armours.length - 1;
   const { temperament = null, cost = 0, targets = "units", structure_pct = 100 } = row;

@@ -14,7 +14,7 @@ type Named = Pick<AnyTicket, "engine" | "engine_version" | "catalog_hash">;
 
 const isBuiltIn = ({ engine }: Named): boolean => engine === "duel" || engine === "lane";
 
-/** A catalog that is lost or changed is the server's fault, and so no ProblemError. */
+/** A lost or changed catalog is the server's fault, so this throws a plain Error, not a ProblemError. */
 const damaged = (hash: string, cause?: unknown): Error =>
   new Error(`The store's catalog ${hash} is missing or damaged.`, { cause });
 

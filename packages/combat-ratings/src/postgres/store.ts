@@ -134,7 +134,7 @@ export function storeOn(
     }
   }
 
-  /** A list that suits none of the store's engines is a wrong shape, whoever sends it. */
+  /** A list that fits none of the store's engines is an invalid request, even if the match is unknown. */
   function unknownMatch(value: unknown): SubmitAnswer {
     const checked = checkSubmission(value);
     if (!checked.ok && !engines.some((engine) => checkSubmission(value, engine).ok))

@@ -1,4 +1,4 @@
-// Keeps a second process away from a store or a save. A lock outlives no process that held it.
+// Keeps a second process away from a store or a save. The lock ends when its process does.
 //
 // Each contender leaves a claim under a name of its own, and then looks for others. Two cannot both
 // see none, and since no name is used twice, clearing a dead owner's claim cannot hit a live one.
@@ -26,7 +26,7 @@ function isLive(folder: string, claim: string): boolean {
   }
 }
 
-/** Runs `work`, and says whether it got by without one of these errors. */
+/** Runs `work`. Gives false if it throws one of these errors. */
 function succeeds(work: () => void, ...codes: string[]): boolean {
   try {
     work();

@@ -6,7 +6,8 @@ export type DecimalMark = "." | ",";
 
 const CODES =
   "USD|EUR|GBP|JPY|CNY|RMB|KRW|CHF|CAD|AUD|NZD|BRL|MXN|INR|RUB|PLN|CZK|HUF|SEK|NOK|DKK|TRY|TWD|HKD|SGD|IDR|THB|VND|PHP|MYR|ZAR|UAH";
-// Letters before a sign are listed, because the k of `25 k€` is a thousand. So is a cent no dollar.
+// Only the listed letters may come before a currency sign, since the k of `25 k€` means a thousand.
+// Cent signs are left out too.
 const MONEY = `(?:R|US|CA?|AU?|NZ|HK|NT|MX|S|CN|JP)?(?!¢)\\p{Sc}|${CODES}|zł|Kč|Ft|kr\\.?|Fr\\.|Rp|RM|Rs\\.?|руб\\.?|円|元|원`;
 const CURRENCY = new RegExp(`(?<=^[-+(]?)(?:${MONEY}) ?| ?(?:${MONEY})(?=\\)?$)`, "u");
 const NUMBER_LENGTH_MAX = 400;
@@ -70,7 +71,10 @@ export function faultOf(text: string): string | undefined {
 /** Spreadsheets separate cells with `;` where the decimal mark is a comma. */
 const MARK_BY_SEPARATOR: Readonly<Record<string, DecimalMark>> = { ",": ".", ";": "," };
 
-/** One cell may be a slip of the hand, so it takes the separator and two cells, with none against. */
+/**
+ * One cell may be a typo, so the separator and at least two cells must agree on a mark, and no cell
+ * may disagree.
+ */
 function agreedMark(cells: readonly (string | Cell)[], separator = ""): DecimalMark | undefined {
   const mark = MARK_BY_SEPARATOR[separator];
   if (!mark) return undefined;

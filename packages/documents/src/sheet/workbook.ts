@@ -3,7 +3,7 @@ import { Unzip, UnzipInflate, unzipSync } from "fflate";
 import { ProblemError } from "../problem.ts";
 import { type Row, SHEET_LIMITS, type Sheet } from "./sheet.ts";
 
-/** Deflate makes at most about a thousand bytes of one, so a piece unpacks to 16 MiB at worst. */
+/** Deflate expands data at most about a thousand times, so a piece unpacks to 16 MiB at worst. */
 const PIECE = 1 << 14;
 
 /** The sheets of an `.xlsx` file. */
@@ -85,7 +85,8 @@ function requireSmallWorkbook(file: string, bytes: Uint8Array): void {
 
 function rowsOf(sheet: WorkSheet, date1904: boolean, spend: (cells: number) => void): Row[] {
   const grid: (CellObject | undefined)[][] = sheet["!data"] ?? [];
-  // A merged cell holds for all that it covers. Text that is merged across is a title, and stays one cell.
+  // A merged cell's value is copied to every cell that it covers. Text merged across columns is a
+  // title, and is not copied.
   for (const { s: start, e: end } of sheet["!merges"] ?? []) {
     const cell = grid[start.r]?.[start.c];
     if (cell?.v === undefined) continue;

@@ -41,7 +41,7 @@ export class Circuit<Code extends string = never> {
   /** @internal */ lastFault: HandlerFault | undefined;
   private capabilities: readonly string[] = [];
   private readonly handlers = new Map<string, Handler<Code>>();
-  /** While this is false every part works if there is power, and a delivery need not look at them. */
+  /** While this is false, every powered part works, so a delivery can skip checking its parts. */
   private mayHaveDeadParts = false;
   private isAdvancing = false;
   private delivered = 0;
@@ -274,7 +274,7 @@ export class Circuit<Code extends string = never> {
     this.lastAttempts = 0;
   }
 
-  /** Nothing that a handler does can end the tick. */
+  /** Runs a handler and catches whatever it throws, so that the tick goes on. */
   private call(part: Part, port: string, sequence: number): Delivery<Code>["error_code"] {
     const handler = this.handlers.get(part.definition.handler_id);
     if (!handler) return "unbound_control_handler";

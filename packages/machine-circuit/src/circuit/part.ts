@@ -28,7 +28,7 @@ export interface Route {
   readonly target: Terminal;
   readonly sourcePart: Part;
   readonly targetPart: Part;
-  // What a delivery needs of its ends. In a large world, reading it from them is a cache miss each.
+  // Copied from the wire's two ends, which saves each delivery two cache misses in a large world.
   readonly sourceId: string;
   readonly targetId: string;
   readonly targetPort: string;

@@ -78,7 +78,10 @@ export class DueQueue<Item extends { readonly dueTick: number }> {
   }
 }
 
-/** Counts in receipts, but holds one entry for each pulse, which costs far less in a large world. */
+/**
+ * The queue's size counts receipts, but it stores one entry for each pulse, which is much faster in
+ * a large world.
+ */
 export class PulseQueue {
   length = 0;
   peak = 0;

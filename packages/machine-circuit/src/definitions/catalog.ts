@@ -68,7 +68,7 @@ export class Catalog {
     return found ? succeed(found) : fail("unknown_control_board");
   }
 
-  /** @internal It gives way to a module that already has its id. */
+  /** @internal It is skipped if a module already has its id. */
   addBuiltIn(module: ModuleDefinition): void {
     const key = keyOf(module.definition_id, module.revision);
     if (!this.modules.has(key)) this.modules.set(key, module);

@@ -1,6 +1,6 @@
 import type { Snapshot } from "./run.ts";
 
-/** For each place in each list of a snapshot, what came to stand there and at which tick. */
+/** For each place in each list of a snapshot, each new value and the tick that set it. */
 export type Tracks = Partial<Record<keyof Snapshot, [tick: number, item: unknown][][]>>;
 
 /** Keeps a run's snapshots, holding only what changed, for a display that cannot run its handlers. */

@@ -98,7 +98,7 @@ export class ScenarioRun {
   private readonly lastNamedTick: number;
   private readonly timeline: TimelineEvent[] = [];
   private readonly refusals: Verdict[] = [];
-  /** The parts whose handlers have failed the run. Each is told of once. */
+  /** The parts whose handlers have failed, so that each is reported only once. */
   private readonly faulty = new Set<string>();
   private readonly verdicts = new Map<Check, Verdict>();
 
@@ -284,7 +284,10 @@ export class ScenarioRun {
     this.refusals.push({ status, tick, path, what: command.do, expected, actual });
   }
 
-  /** A handler that goes wrong fails the run, unless a pulse of this tick was expected to end so. */
+  /**
+   * A handler that goes wrong fails the run, unless the scenario expects that failure of a pulse in
+   * this tick.
+   */
   private judgeFaults(tick: number, events: readonly WorldEvent[]): void {
     const fail = (part: string, code: string, message: string): void => {
       const isExpected = this.checks

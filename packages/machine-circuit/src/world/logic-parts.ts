@@ -34,7 +34,7 @@ const delay: Behaviour = {
     const { state, tick } = part;
     const { pulses, flips } = state as { pulses: number[]; flips: number[] };
     const willBeOn = state.on !== (flips.length % 2 === 1);
-    // With no room, the last change is undone instead, so that the level still ends up right.
+    // If the list is full, the last change is undone instead, so that the level still ends up right.
     if (part.isOn("level_in") !== willBeOn) {
       if (flips.length < LIMITS.stateLength) flips.push(tick + state.ticks - 1);
       else flips.pop();

@@ -1,4 +1,4 @@
-// Levels, state and timers. Only the parts that something has happened to are listed to run.
+// Levels, state and timers. A part is updated only if something has happened to it.
 import type { Level, Part, Terminal } from "../circuit/part.ts";
 import { isLevel, type ModuleDefinition } from "../definitions/definitions.ts";
 import type { PartState } from "../definitions/state.ts";
@@ -81,7 +81,7 @@ export class Logic {
 
   markDue(part: Part): void {
     part.isDue = true;
-    // A part with no memory tied to it yet is in a stale host, and `begin` will list it.
+    // A part that has no memory yet is in a host that has just changed, so `begin` will list it.
     if (part.memory) this.list(part.memory as Memory);
   }
 
@@ -100,7 +100,7 @@ export class Logic {
     output.next = level;
   }
 
-  /** Power counts as it is when a tick begins, so what it did between two ticks changes nothing. */
+  /** Power is read when a tick begins, so switching it off and on between two ticks changes nothing. */
   begin(tick: number): void {
     if (this.changed.length > 0) this.changed = [];
     if (this.stale.size > 0) {
@@ -115,7 +115,10 @@ export class Logic {
     this.timers.delete(tick);
   }
 
-  /** The hosts that have parts to update. A host may come twice, and then has none the second time. */
+  /**
+   * The hosts that have parts to update. A host may be listed twice. Its parts are updated only the
+   * first time.
+   */
   takeDueSites(): Site[] {
     const sites = this.dueSites;
     if (sites.length > 0) this.dueSites = [];
@@ -163,7 +166,7 @@ export class Logic {
   }
 }
 
-/** Whether any part of the host will be updated, or will go dark, with no further input. */
+/** Whether any part of the host will be updated, or will lose its outputs, with no further input. */
 export function hasLogicToRun({ host: { circuit }, memories }: Site): boolean {
   for (const { id, wakeTick } of memories.values()) {
     const part = circuit.parts.get(id);

@@ -39,7 +39,7 @@ export interface OwnPart {
   wakeAt(tick: number | null): void;
 }
 
-/** The `OwnPart` of whichever handler is running. One serves a whole world. */
+/** The `OwnPart` of whichever handler is running. A world reuses one object for all its handlers. */
 export class RunningPart implements OwnPart {
   site: Site | undefined;
   part: Part | undefined;

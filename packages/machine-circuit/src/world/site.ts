@@ -32,7 +32,7 @@ export interface Site {
   isAwake: boolean;
   /** By part, for those that have state, levels or an `update`. */
   readonly memories: Map<string, Memory>;
-  /** False until it has had any, which saves a pulse from looking for them. */
+  /** False until the host has had such a part, so that a pulse can skip looking for one. */
   hasMemories: boolean;
   /** The parts that are listed for the next round of updates. */
   due: Memory[];

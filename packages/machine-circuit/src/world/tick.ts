@@ -15,7 +15,7 @@ import type { Memory, Site } from "./site.ts";
 import type { WorldState } from "./state.ts";
 import { placeOf, type Surroundings } from "./surroundings.ts";
 
-/** Where a pulse arrives. A route is one. */
+/** The part and port at which a pulse arrives. A route also has this shape. */
 type Arrival = Pick<Route, "targetPart" | "targetId" | "targetPort" | "handlerId">;
 
 const byRank = (a: Memory, b: Memory): number => a.rank - b.rank;
@@ -221,7 +221,7 @@ export class Ticker<Code extends string> {
     if (!handler) return;
     running.part = part;
     try {
-      // No delivery stands for an update, so its failure is told as a fault.
+      // An update has no delivery that could carry its failure, so the failure is recorded as a fault.
       const code = codeOf(handler(running));
       if (code !== "") this.refuse(part, code, reasonFor(code) ?? "Its update failed.");
       this.conclude(part, code);
@@ -255,7 +255,7 @@ export class Ticker<Code extends string> {
     this.report(site as Site, { module_id: id, tick, error_code, message, stack: null });
   }
 
-  /** Asks the game a question. One that throws is answered no, and the tick goes on. */
+  /** Calls one of the game's callbacks. If it throws, the answer is false and the tick goes on. */
   private ask(site: Site, id: string, question: () => boolean): boolean {
     try {
       return question();

@@ -37,8 +37,8 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
       report("warn", doubts, at);
       return doubts.length > 0 ? `{${part.text}}` : part;
     };
-    const stray = (source: string): void => {
-      const hint = strayHint(game, source);
+    const onPlainBraces = (source: string): void => {
+      const hint = plainBracesHint(game, source);
       if (hint) findings.warn("unknown-path", `{${source}} is printed as typed.${hint}`, at);
     };
     if (hasOpenValue(text))
@@ -47,7 +47,7 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
         "A brace or a quote is not closed, so a value is printed as typed.",
         at,
       );
-    const parts = templateOf(text, at, stray).map((it) =>
+    const parts = templateOf(text, at, onPlainBraces).map((it) =>
       typeof it === "string" ? it : checked(it),
     );
     if (parts.length > 1 || parts[0] !== text) game.templates.set(text, parts);
@@ -85,7 +85,7 @@ export function checkExpressions(game: Game, { expressions, texts, findings }: R
 }
 
 /** For braces that look as if they were meant to hold a value: what their author may have meant. */
-function strayHint(game: Game, source: string): string | undefined {
+function plainBracesHint(game: Game, source: string): string | undefined {
   if (game.flags.has(source)) return ` Did you mean {flags.${source}}?`;
   const [, first, next] = /^([A-Za-z_]\w*)(\.[A-Za-z_][\w.]*$|\(.*\)$)/.exec(source) ?? [];
   if (first === undefined) return undefined;

@@ -25,7 +25,10 @@ const MODEL = {
   }).prefault({}),
 };
 
-/** All, or the ids that may be touched. An id's number is its most in a turn, if one is given. */
+/**
+ * Either all ids, or those that the Checker may change. A number limits how much one may change in
+ * a turn.
+ */
 export type Allowed = "all" | ReadonlyMap<string, number | undefined>;
 
 const extent = z.preprocess(

@@ -1,4 +1,4 @@
-// The ids that `was` gives up, and what each is called now.
+// The old ids that `was` fields list, and what each is called now.
 import { type Path, quote } from "@tickwork/documents";
 import type { Findings } from "./findings.ts";
 import type { Game } from "./game.ts";
@@ -10,7 +10,7 @@ interface Renamable {
   readonly at: Path;
 }
 
-/** By the kinds of a save's outline. A meter or a stage is named with its owner, as there. */
+/** Keyed like a save's outline: by kind, with a meter or a stage named together with its owner. */
 function renamablesOf(game: Game): Record<string, readonly Renamable[]> {
   const within = (owner: string, { id, was, at }: Renamable): Renamable => ({
     id: keyOf(owner, id),

@@ -46,12 +46,13 @@ test.each(
   `),
 )("%s is false", (text) => expect(valueOfText(text)).toBe(false));
 
-test.each(
-  rows(`not 1 / 0; "a" + "b"; true + 1; null + 1; 1 < "a"; 1 in 2; min(1)`),
-)("%s makes the whole expression false, with a warning", (text) => {
-  const it = after(change("add", 1, `when: '${text}'`));
-  expect([it.you.meters.energy, it.result.warnings[0].code]).toEqual([50, "bad_expression"]);
-});
+test.each(rows(`not 1 / 0; "a" + "b"; true + 1; null + 1; 1 < "a"; 1 in 2; min(1)`))(
+  "%s makes the whole expression false, with a warning",
+  (text) => {
+    const it = after(change("add", 1, `when: '${text}'`));
+    expect([it.you.meters.energy, it.result.warnings[0].code]).toEqual([50, "bad_expression"]);
+  },
+);
 
 test.each(["nothing(1)", "abs(1, 2)"])("a game with the condition %s does not load", (text) => {
   expect(() => after(change("add", 1, `when: '${text}'`))).toThrow("cannot be worked out");

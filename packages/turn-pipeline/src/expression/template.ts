@@ -40,13 +40,17 @@ export function readsState(source: string): boolean {
 
 const isBareRoot = (name: string): boolean => name === "turn" || name === "present";
 
-/** Splits a text into words and values. `stray` hears of braces that hold no value. */
-export function templateOf(text: string, at: Path, stray?: (source: string) => void): Template {
+/** Splits a text into words and values. `onPlainBraces` is called for braces that hold no value. */
+export function templateOf(
+  text: string,
+  at: Path,
+  onPlainBraces?: (source: string) => void,
+): Template {
   const parts: (string | Expression)[] = [];
   let end = 0;
   for (const { 0: whole, 1: doubled, 2: single, index } of text.matchAll(BRACES)) {
     if (!readsState(doubled ?? single)) {
-      if (single !== undefined) stray?.(single.trim());
+      if (single !== undefined) onPlainBraces?.(single.trim());
       continue;
     }
     parts.push(text.slice(end, index));
@@ -94,7 +98,7 @@ export function scalarText(value: Value): string {
   return typeof value === "boolean" ? (value ? "yes" : "no") : `${value ?? ""}`;
 }
 
-/** The beats whose conditions hold, filled in. Each one's place joins `shown`. */
+/** The beats whose conditions hold, filled in. The path of each is added to `shown`. */
 export function tell(scope: Scope, beats: readonly Beat[], shown?: Path[]): string[] {
   const texts: string[] = [];
   for (const beat of beats) {

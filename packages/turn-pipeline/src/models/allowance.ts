@@ -76,7 +76,7 @@ function usualStep(
   id: string,
 ): number {
   if (delta_cap_per_turn !== undefined) return delta_cap_per_turn;
-  // The top of a purse's range is only a ceiling, and says nothing of what a sum is worth.
+  // Money's maximum is often huge, so its range is no guide to how large a change is fair.
   return id === "money" || format === "currency" ? Math.max(1, start / 5) : (max - min) / 5;
 }
 

@@ -1,4 +1,4 @@
-// What the models are told. Nothing here draws from the turn, so attaching a model shifts no draw.
+// What the models are told. Nothing here draws from the turn, so attaching a model does not change any roll.
 import { latest, mapValues } from "../collections.ts";
 import { type Character, PLAYER } from "../content/characters.ts";
 import { fill } from "../expression/template.ts";

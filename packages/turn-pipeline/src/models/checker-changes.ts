@@ -128,7 +128,11 @@ const inventory = change(
           const [customer, merchant] = op === "purchase" ? [buyer, seller] : [seller, buyer];
           const terms = { side: op, goods, count, price: numbers.price ?? undefined };
           return on(turn, customer ?? PLAYER, (customer) =>
-            haggle(turn, { ...terms, customer, merchant: merchant ?? undefined }, allowance),
+            tradeAtOwnPrice(
+              turn,
+              { ...terms, customer, merchant: merchant ?? undefined },
+              allowance,
+            ),
           );
         }
       }
@@ -137,7 +141,7 @@ const inventory = change(
 );
 
 /** What a price of the Checker's own saves or costs the customer counts as a change of money. */
-function haggle(turn: Turn, deal: Deal, allowance: Allowance): Refusal {
+function tradeAtOwnPrice(turn: Turn, deal: Deal, allowance: Allowance): Refusal {
   const totalAt = (price?: number): number =>
     totalOf(glance(turn.game, turn.state, turn.rng), { ...deal, price });
   const gain = (totalAt(deal.price) - totalAt()) * (deal.side === "sell" ? 1 : -1);
@@ -182,7 +186,7 @@ const movement = change(
   },
   (turn, { type, direction, location, method, ...rest }, allowance) => {
     const party = rest.with ?? [];
-    // Arriving discovers a place, so it needs the same leave as a discovery.
+    // Arriving discovers a place, so it needs the same permission as a discovery.
     const place = type === "move" ? undefined : turn.game.locations.get(location ?? "");
     const { zones, locations } = turn.state.discovered;
     const refusal =

@@ -46,7 +46,7 @@ export interface Direction {
   readonly prompt?: string | undefined;
   /** Adds to the rules. */
   readonly instructions?: string | undefined;
-  /** By the names of the chat completions API, such as `temperature`. */
+  /** Sampling settings, under their names in the chat completions API, such as `temperature`. */
   readonly sampling: Table<unknown>;
 }
 

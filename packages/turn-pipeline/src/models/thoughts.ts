@@ -20,7 +20,7 @@ export class ThoughtFilter {
       shown += this.keep(rest.slice(0, tag.index));
       rest = rest.slice(tag.index + tag[0].length);
       const isClosing = tag[1] === "/";
-      // Some servers put the opening tag in the prompt, so all before the closing one was thought.
+      // Some servers put the opening tag in the prompt, so everything before the closing tag is thinking.
       if (isClosing && !this.hasThought) this.text = shown = "";
       this.isThinking = !isClosing;
       this.hasThought = true;

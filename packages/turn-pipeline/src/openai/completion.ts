@@ -5,7 +5,7 @@ import { LIMITS } from "../limits.ts";
 import { plainText } from "../models/plain-text.ts";
 import { parsed } from "../models/reply-object.ts";
 
-/** A fault that the server reported. Trying again cannot help one that `isFinal`. */
+/** A fault that the server reported. If `isFinal` is true, trying again cannot help. */
 export class ServerFault extends Error {
   readonly status: number | undefined;
   readonly isFinal: boolean;
@@ -31,14 +31,17 @@ const NOT_COMPLETIONS = "The reply is not in the format of chat completions.";
 
 const fieldsOf = (value: unknown): Table<unknown> => (isTable(value) ? value : {});
 
-/** The reply's text, chunk by chunk. `onLife` hears of any bytes, keep-alive comments included. */
-export async function* textOf(response: Response, onLife: () => void): AsyncIterable<string> {
+/**
+ * The reply's text, chunk by chunk. `onBytes` is called whenever bytes arrive, keep-alive comments
+ * included.
+ */
+export async function* textOf(response: Response, onBytes: () => void): AsyncIterable<string> {
   const isWhole = !response.ok || /json/i.test(response.headers.get("content-type") ?? "");
   const events: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => events.push(data) });
   const reply = new Completion();
   let body = "";
-  for await (const text of bodyOf(response, onLife)) {
+  for await (const text of bodyOf(response, onBytes)) {
     if (isWhole) body += text;
     else parser.feed(text);
     for (const data of events.splice(0)) {
@@ -59,12 +62,12 @@ export async function* textOf(response: Response, onLife: () => void): AsyncIter
   yield text;
 }
 
-async function* bodyOf({ body }: Response, onLife: () => void): AsyncIterable<string> {
+async function* bodyOf({ body }: Response, onBytes: () => void): AsyncIterable<string> {
   // Safari cannot loop over a stream with `for await`.
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let length = 0;
   for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
-    onLife();
+    onBytes();
     length += read.value.length;
     if (length > BODY_LENGTH_MAX)
       throw new ServerFault("The reply is too long.", { isFinal: true });

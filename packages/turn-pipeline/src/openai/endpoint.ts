@@ -102,14 +102,14 @@ export class Endpoint {
     const controller = new AbortController();
     const stop = (): void => controller.abort();
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const onLife = (): void => {
+    const onBytes = (): void => {
       clearTimeout(timer);
       timer = setTimeout(stop, 1000 * this.#timeoutSeconds);
     };
     outer?.addEventListener("abort", stop);
     try {
       outer?.throwIfAborted();
-      onLife();
+      onBytes();
       const response = await patientFetch(this.#url, {
         method: "POST",
         headers: this.#headers,
@@ -117,9 +117,9 @@ export class Endpoint {
         redirect: "error",
         signal: controller.signal,
       });
-      onLife();
+      onBytes();
       let hasBegun = false;
-      for await (const chunk of textOf(response, onLife)) {
+      for await (const chunk of textOf(response, onBytes)) {
         const text: string = hasBegun ? chunk : chunk.trimStart();
         hasBegun ||= text !== "";
         if (text !== "") yield text;

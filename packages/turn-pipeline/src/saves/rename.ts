@@ -112,7 +112,7 @@ export function renameSaved(
   };
 }
 
-/** Where two ids become one, `join` decides. By default the one that already had the id wins. */
+/** Where two ids become one, `join` merges their values. By default the one that already had the id wins. */
 function rekeyed<Value>(
   table: Table<Value>,
   rename: (id: string) => string,

@@ -10,7 +10,7 @@ import { sceneOf, surroundingsOf } from "./view.ts";
 export interface Passage {
   /**
    * `action` is what the player did, and `story` the turn's narrative. `title` and `beat` are a
-   * node's. `place` describes the surroundings, and `notice` is the Checker's doubt of the prose.
+   * node's. `place` describes the surroundings, and `notice` says that the Checker did not pass the prose.
    */
   readonly kind: "action" | "story" | "notice" | "changes" | "place" | "title" | "beat" | "end";
   readonly text: string;
