@@ -13,6 +13,7 @@ import {
 import type { Command } from "commander";
 import { isProblemError, usageError } from "../shell/errors.ts";
 import { readDocumentFile, requireWritable, saveText } from "../shell/files.ts";
+import { hold } from "../shell/hold.ts";
 import { example, SEED } from "../shell/options.ts";
 import { note, noteCopy, present } from "../shell/output.ts";
 import { readToReplace } from "../shell/overwrite-guard.ts";
@@ -155,6 +156,7 @@ function amounts(byPool: Readonly<Record<string, number>>, show: (x: number) => 
 }
 
 async function play(file: string, options: Options): Promise<void> {
+  if (options.save !== undefined) await hold(options.save);
   const sitting = new Sitting(new Model(file, { ...options, hasPlayer: true }), options);
   const transcript: Line[] = [];
   const say = (lines: Line[]): void => {

@@ -53,18 +53,24 @@ test.each([
   expect(read(cwd, `${file}.1.bak`)).toBe("# my notes");
 });
 
-test("a second sitting on one save is refused, until the first has ended in any way", async () => {
-  const cwd = scratch();
-  const args = ["story", "play", GAME, "--save", "s.json"];
-  const first = spawn(process.execPath, [MAIN, ...args], { cwd });
-  await once(first.stdout, "data");
-  const second = await tickwork(args, { cwd, input: "1\n" });
-  first.kill("SIGKILL");
-  await once(first, "exit");
-  expect(second).toMatchObject({ code: 3, stderr: expect.stringContaining("s.json is in use") });
-  expect((await tickwork(args, { cwd, input: "1\n" })).code).toBe(0);
-  expect(readdirSync(cwd).filter((name) => !name.endsWith(".draft"))).toEqual(["s.json"]);
-});
+test.each([
+  ["story", GAME],
+  ["loop", join(ROOT, "fixtures/loop/shop.yaml")],
+])(
+  "a second `%s play` on one save is refused, until the first has ended in any way",
+  async (group, file) => {
+    const cwd = scratch();
+    const args = [group, "play", file, "--save", "s.json"];
+    const first = spawn(process.execPath, [MAIN, ...args], { cwd });
+    await once(first.stdout, "data");
+    const second = await tickwork(args, { cwd, input: "look\n" });
+    first.kill("SIGKILL");
+    await once(first, "exit");
+    expect(second).toMatchObject({ code: 3, stderr: expect.stringContaining("s.json is in use") });
+    expect((await tickwork(args, { cwd, input: "look\n" })).code).toBe(0);
+    expect(readdirSync(cwd).filter((name) => !name.endsWith(".draft"))).toEqual(["s.json"]);
+  },
+);
 
 test.each([
   "gacha odds b.yaml --copies 1 --copies 2",

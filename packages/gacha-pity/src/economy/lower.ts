@@ -27,6 +27,8 @@ class PityGroup {
   readonly name: string;
   /** The tiers that have Pools so far. Those of the group's first banner come first. */
   private readonly tiers: string[] = [];
+  /** What the names of their Pools end with. */
+  private readonly endings: string[] = [];
   private readonly places: number;
 
   constructor(name: string, first: Banner) {
@@ -34,12 +36,21 @@ class PityGroup {
     this.places = first.tiers.length;
   }
 
+  /** The rarest tier keeps its pity under any id. The others go by id, so that a patch may reorder them. */
+  private add(id: string): string {
+    const word = `of_${id.replace(/[^\p{L}\p{N}_]+/gu, "_")}`;
+    const ending = this.tiers.length === 0 ? "1" : unused(word, new Set(this.endings));
+    this.tiers.push(id);
+    this.endings.push(ending);
+    return ending;
+  }
+
   poolsFor({ tiers }: Banner, { pools }: Sections): PityPools[] {
     const ids = tiers.map(({ id }) => id);
     return carriedTiers([...this.tiers], ids, this.places).map((found, i) => {
-      const place = found < 0 ? this.tiers.push(ids[i]) : found + 1;
+      const ending = found < 0 ? this.add(ids[i]) : this.endings[found];
       const [misses, losses, streak] = ["misses", "losses", "streak"].map(
-        (count) => `pity.${this.name}.${count}_${place}`,
+        (count) => `pity.${this.name}.${count}_${ending}`,
       );
       const { guarantee, lossStreak } = tiers[i].featured ?? {};
       pools[misses] ??= { initial: 0, hidden: true };

@@ -174,3 +174,19 @@ test("a saved economy keeps its pity and pays each spark once, through patches",
   expect(copiesAfter("old", 6, 4)).toEqual([1, 1, 1, 2]);
   expect(copiesAfter("next", 50, 3)).toEqual([0, 0, 1]);
 });
+
+test("a saved economy keeps each tier's pity when a patch reorders the commoner tiers", () => {
+  const tiers = { b: "{ id: b, rate: 0, hardPity: 30 }", c: "{ id: c, rate: 0, hardPity: 20 }" };
+  const model = (order) =>
+    load(`
+      banners:
+        e: { tiers: [{ id: a, rate: 0, hardPity: 90 }, ${order.map((id) => tiers[id])}, { id: d }] }
+      rules:
+        wish: { activation: interactive, do: pull e }
+    `);
+  const [before, after] = [model(["b", "c"]), model(["c", "b"])];
+  let state = initialState(before);
+  for (let pull = 0; pull < 23; pull++) state = act(before, state, "wish").state;
+  const { values } = restore(after, state).state;
+  expect(["b", "c"].map((id) => values[`pity.default.misses_of_${id}`])).toEqual([23, 3]);
+});

@@ -1,9 +1,8 @@
-import { realpathSync, statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { lock } from "@tickwork/documents/node";
 import type { Command } from "commander";
 import { Interrupted } from "../../shell/exit.ts";
 import { requireWritable } from "../../shell/files.ts";
+import { hold } from "../../shell/hold.ts";
 import { example, JSON_OUTPUT, SEED, STRICT } from "../../shell/options.ts";
 import { present } from "../../shell/output.ts";
 import { Terminal } from "../../shell/terminal.ts";
@@ -47,16 +46,6 @@ export function definePlay(story: Command): void {
       ),
     )
     .action(play);
-}
-
-/** Long enough for two that start together to settle which goes on. */
-const LOCK_WAIT_MS = 1000;
-
-/** Keeps any other sitting from a file until this process ends. It would write its turns over ours. */
-async function hold(file: string): Promise<void> {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) return;
-  process.on("exit", await lock(`${stats ? realpathSync(file) : file}.lock`, file, LOCK_WAIT_MS));
 }
 
 async function play(dir: string, options: Options): Promise<void> {
