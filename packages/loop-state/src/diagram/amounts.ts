@@ -36,7 +36,7 @@ export class Amounts {
   private readonly group: Group;
   private readonly places = new Map<Place, Variable>();
 
-  /** Nothing yet, on each place of these members. */
+  /** An amount of 0 on each edge of these members. */
   constructor(group: Group, members: readonly Actor[]) {
     this.group = group;
     for (const member of members) {
@@ -138,7 +138,7 @@ export function spread(
   return amounts;
 }
 
-/** An amount cut down to a limit. A result that only rounding keeps from being whole becomes whole. */
+/** Scales an amount down to fit a limit. A result such as 2.9999999999999996 becomes 3. */
 export function scale({ b }: Group, amount: Expr, slack: Expr, load: Expr): Expr {
   const scaled = b.let(divide(multiply(amount, slack), load));
   const whole = b.let(round(scaled));
@@ -146,9 +146,9 @@ export function scale({ b }: Group, amount: Expr, slack: Expr, load: Expr): Expr
 }
 
 export interface Ratios {
-  /** Whether there is any ratio that suits all the joins. */
+  /** Whether the inlets can be sized so that every Converter gets its inputs in the right proportion. */
   readonly exist: Expr;
-  /** The first inlet's is 1. */
+  /** Each inlet's size, relative to the first one's. */
   of(inlet: Inlet): Expr;
 }
 
@@ -186,7 +186,7 @@ export function joinRatios(group: Group, lane: Lane, flows: Flows): Ratios {
     any([...feeds.values()].flat().map(({ counts, driver }) => and(counts, less(driver, 0)))),
   );
 
-  // Outwards from the first inlet: each whose ratio is found gets the next number.
+  // Start at the first inlet, and number the others in the order in which their sizes become known.
   const first = b.let(least(inlets.map((inlet) => select(lane.has(inlet), inlet.order, Infinity))));
   const numbers = inlets.map((inlet) =>
     b.variable(select(and(lane.has(inlet), equal(inlet.order, first)), 0, -1)),

@@ -27,7 +27,7 @@ export interface Fork {
   readonly answers: Map<number, Cases>;
 }
 
-/** The answers that lead here. Those that they imply are among them. */
+/** The answers that lead to this case, with all that follow from them. */
 export interface Case {
   readonly known: Record<Question["kind"], Map<Actor | Edge, number>>;
 }
@@ -42,9 +42,9 @@ export interface Network {
   readonly places: ReadonlySet<number>;
 }
 
-/** Cases that grow with the network are fine, and this many whatever its size. */
+/** Any network may have this many cases. A larger network may have more, in proportion to its size. */
 const CASES_MIN = 64;
-/** Each case costs time for the whole network. */
+/** Listing a case takes time in proportion to the whole network, so this bounds cases times routers. */
 const WORK_MAX = 2_000_000;
 
 /**

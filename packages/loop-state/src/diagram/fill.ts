@@ -60,7 +60,10 @@ class Filler {
   private readonly limits: readonly Limit[];
   /** The `pullAll` members. */
   private readonly strict: readonly Actor[];
-  /** For accounts: by how much a lane last overflowed each Pool, and all that it brought. */
+  /**
+   * For `--explain` and ledgers: how much of the last lane did not fit into each Pool, and all
+   * that the lane brought.
+   */
   private readonly overflows = new Map<Limit, { excess: Variable; load: Variable }>();
 
   constructor(model: Lowering, ledger: Ledger, group: Group) {
@@ -143,7 +146,7 @@ class Filler {
     const left = new Map(limits.map((limit) => [limit, b.variable(limit.slack)]));
     const slacks: Slacks = (limit) => left.get(limit)?.value ?? 0;
     const accept = (amounts: Amounts): void => {
-      // Booking drops tiny amounts anyway, so a sole lane needs no test of being empty.
+      // Tiny amounts are dropped when they move, so a group's only lane needs no test for being empty.
       const movesAny = group.isOneLane ? 1 : b.let(amounts.movesAny);
       amounts.change((amount) => select(movesAny, amount, 0));
       total.add(amounts);

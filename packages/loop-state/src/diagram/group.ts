@@ -1,5 +1,7 @@
-// A group is Gates and Converters that live edges join, and that so move as one. A lane is an
-// inlet, or several that meet in a Converter, with all the flow that it causes.
+// A router holds nothing, so Gates and Converters that feed each other must move together, as a group.
+// An edge is live if it carries something in this pass. An inlet is a place where resource enters the
+// group. A lane is all the flow from one inlet, or from several that meet in a Converter. (These lanes
+// have nothing to do with the SIMD lanes in `wasm/`.)
 import { groupBy, reachable } from "../collections.ts";
 import { type Actor, type Edge, isRelay, type Take } from "../graph/plan.ts";
 import type { Builder } from "../program/builder.ts";
@@ -26,7 +28,10 @@ import type { Schedule } from "./schedule.ts";
 export interface Inlet {
   readonly member: Actor;
   readonly take?: Take;
-  /** Its rank by its member's turn and then input order, or Infinity if it is no inlet now. */
+  /**
+   * Its place among the inlets, by its member's turn and then by input order. Infinity if nothing
+   * enters here now.
+   */
   readonly order: Expr;
 }
 
@@ -38,7 +43,7 @@ export interface Supply {
 }
 
 export interface Lane {
-  /** Those that may be in it, and whether one is. */
+  /** The inlets that may belong to it. `has` tests whether one does in this pass. */
   readonly inlets: readonly Inlet[];
   has(inlet: Inlet): Expr;
   /** The members that it may reach, each after those that feed it, and whether it does. */
@@ -49,7 +54,7 @@ export interface Lane {
 export class Group {
   readonly b: Builder;
   readonly schedule: Schedule;
-  /** Those that may be in it, and whether one is. */
+  /** The routers that may belong to it. `has` tests whether one does in this pass. */
   readonly members: readonly Actor[];
   readonly has: (member: Actor) => Expr;
   readonly inlets: readonly Inlet[];
@@ -113,7 +118,7 @@ export class Group {
     return this.supplyLists.get(member) ?? [];
   }
 
-  /** Those that may be live. */
+  /** The edges that may be live. */
   outputs(member: Actor): readonly Edge[] {
     return this.liveOutputs.get(member) ?? [];
   }
@@ -206,7 +211,10 @@ export class Group {
     );
   }
 
-  /** By the first merging Gate that they reach, the supplier that they enter it by, and their first inlet. */
+  /**
+   * Lanes are sorted by the first merging Gate that they reach, then by the supplier through which
+   * they enter it, then by their first inlet.
+   */
   private rankLanes(orderCount: number): Map<Inlet, Expr> {
     const { b, members, inlets, turnCount } = this;
     const { turn } = this.schedule;

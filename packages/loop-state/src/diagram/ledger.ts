@@ -33,7 +33,10 @@ export class Ledger {
   private readonly model: Lowering;
   private readonly stage: Stage;
   private readonly readings: Readings;
-  /** Each Pool's value after the Phase-0 labels, which is all that can be pulled, and what has been. */
+  /**
+   * For each Pool: what it held after the Phase-0 labels, which is all that may be pulled in this
+   * pass, and what has been pulled so far.
+   */
   private readonly stocks = new Map<Pool, { opening: Expr; taken: Variable }>();
   private readonly firings = new Map<Actor, Variable>();
 
@@ -166,13 +169,13 @@ export class Ledger {
     }
   }
 
-  /** Removes the rounding from each level that the pass could have changed. */
+  /** Clamps each level that the pass could have changed, since rounding can leave it just out of range. */
   commit(pools: Iterable<Pool>): void {
     const { phase0Labels, afterPullLabels } = this.stage;
     const labelled = new Set([...phase0Labels, ...afterPullLabels].map(({ to }) => to));
     for (const pool of pools) {
       const store = this.model.pool(pool);
-      // Amounts that move are over the limit, so adding them alone leaves no tiny level.
+      // Only amounts over 1e-9 move, so a Pool that only gains cannot be left with a tiny level.
       const onlyGrows = !this.stocks.has(pool) && !labelled.has(pool) && !store.mayStartTiny;
       store.commit(store.place(), { isSettled: onlyGrows && !isCapped(pool) });
     }

@@ -1,4 +1,5 @@
-// What can hold a group back. Each limit compares a lane's load with the slack that is left.
+// The limits that can hold a group back, such as a Pool that runs dry or fills up. Each compares what
+// a lane needs (its load) with what is still free (the slack).
 import { groupBy } from "../collections.ts";
 import { type Actor, type Edge, isCapped, type Pool } from "../graph/plan.ts";
 import { add, and, any, atMost, least, multiply, select, subtract } from "../program/operations.ts";
@@ -19,7 +20,10 @@ export type Subject =
 
 export interface Limit {
   readonly subject: Subject;
-  /** Of two limits that are equally tight, the lower rank binds. Infinity: it does not apply now. */
+  /**
+   * Breaks a tie between equally tight limits: the lower rank wins. Infinity if the limit does not
+   * apply now.
+   */
   readonly rank: Expr;
   readonly slack: Expr;
   load(amounts: Amounts): Expr;
@@ -42,7 +46,7 @@ export function limitsOf(group: Group, ledger: Ledger, flows: Flows): Limit[] {
     member.takes.map((edge, index) => ({ member, edge, index })),
   );
 
-  /** Combines the edges' amounts in booking order, since rounding depends on the order. */
+  /** Combines the edges' amounts in the order in which they move, since rounding depends on the order. */
   const fold = (
     start: Expr,
     combine: typeof add,

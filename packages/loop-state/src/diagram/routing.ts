@@ -40,7 +40,7 @@ export interface Pass {
   readonly ledger: Ledger;
 }
 
-/** The moves of one network at the places from `first` to `last`, with no other's in between. */
+/** The turns of one network from `first` to `last`, between which no other network has a turn. */
 interface Stretch {
   readonly network: Network;
   readonly first: number;
@@ -49,7 +49,10 @@ interface Stretch {
 
 const stretchesByStage = new WeakMap<Stage, Stretch[]>();
 
-/** Networks that share no Pool can go in any order, so a network is cut only where one does. */
+/**
+ * Networks that share no Pool can go in any order. So a network's turns are split only around one
+ * that shares a Pool with it.
+ */
 function stretchesOf({ routers }: Stage, casesMax?: number): Stretch[] {
   const neighbours = ({ inputs, outputs }: Actor): Actor[] =>
     [...inputs.map(({ from }) => from), ...outputs.map(({ to }) => to)].filter(isRouter);

@@ -1,5 +1,6 @@
-// Who moves when. This part of a pass depends on no amount, only on the answers to a few
-// questions. The same code serves whether an answer is known now or only in the step.
+// Works out which routers move, and when. That depends on no amount, only on a few questions: is this
+// router active, is this flow above 0, which branch was picked. An answer may be a constant, or an
+// expression that is known only during the step.
 import { reachable } from "../collections.ts";
 import { type Actor, type Edge, isRelay } from "../graph/plan.ts";
 import { suppliersOf } from "../graph/shapes.ts";

@@ -7,13 +7,16 @@ import { type Expr, isConstant } from "../program/program.ts";
 import { inOrder, untilSettled } from "./ordering.ts";
 
 export interface Turns {
-  /** Those that may act. Unless some may lie on a cycle, each comes after those that feed it. */
+  /** The routers that may act. Unless some may lie on a cycle, each comes after those that feed it. */
   readonly routers: readonly Actor[];
   /** Whether it is active and feeds itself through active routers. */
   cyclic(router: Actor): Expr;
   /** From 0, or Infinity for a router that does not act. */
   turn(router: Actor): Expr;
-  /** The highest actor index to have had a turn by its own. Unconnected routers interleave by it. */
+  /**
+   * The highest actor index among the routers that have had a turn so far. It orders this
+   * network's turns among those of other networks.
+   */
   place(router: Actor): Expr;
   /** Calls `write` for each of these acting routers, after those that feed it. */
   downstream(some: readonly Actor[], write: (router: Actor) => void): void;
@@ -24,7 +27,10 @@ export const nextRouters = ({ outputs }: Actor): Actor[] =>
 const previousRouters = ({ inputs }: Actor): Actor[] =>
   inputs.map(({ from }) => from).filter(isRouter);
 
-/** Again and again, the lowest id that waits for no other. The routers are given in id order. */
+/**
+ * Orders the turns: next is always the lowest id that waits for no other router. They are given in
+ * id order.
+ */
 export function takeTurns(acting: readonly Actor[]): Actor[] {
   const waits = new Map(acting.map((router) => [router, 0]));
   for (const to of acting.flatMap(nextRouters)) {

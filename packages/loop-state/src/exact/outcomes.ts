@@ -79,7 +79,10 @@ export class Outcomes {
     return outcomes;
   }
 
-  /** Outwards from the likeliest count, whose chance cannot underflow. */
+  /**
+   * Starts from the likeliest count and works outwards, because the chance of an extreme count can
+   * underflow to 0.
+   */
   private binomial(trials: number, p: number): number[] {
     this.spend(trials);
     const weights = new Array<number>(trials + 1).fill(0);

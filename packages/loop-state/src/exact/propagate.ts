@@ -49,7 +49,7 @@ export class Propagation {
   private readonly program: Optimised;
   private readonly liveness: Liveness;
   private readonly budget: number;
-  /** All states in one pass of a loop share its index, so it is no part of any. */
+  /** The slots of loop indexes. All states in one pass have the same index, so states do not store it. */
   private readonly indexes = new Set<number>();
   private counter: ReadonlySet<number> = new Set();
   private latest: readonly State[] = [];
@@ -166,7 +166,7 @@ export class Propagation {
         );
         from = at + 1;
       } else if (draws > 0) {
-        // Between two draws, merge where the least is live.
+        // Between two draws, merge at the point where the fewest values still matter.
         const cuts =
           drawn < 0
             ? []
@@ -270,7 +270,8 @@ export class Propagation {
         this.gather(done, leaving);
         // A loop that only luck can stop goes on for ever, but with a chance that fades away.
         if (!staying.some((state) => isSteps || isPossible(this.inflowOf(state)))) return done.list;
-        // A step that is dear, and would be far too dear if all the rest were like it, ends the work early.
+        // Give up early if one step takes a tenth of the budget, and the remaining steps at that
+        // cost would take four times all of it.
         if (isSteps)
           this.ceiling = Math.min(
             budget,

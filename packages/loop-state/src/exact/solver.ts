@@ -62,12 +62,14 @@ export function solveExactly(
         throw overBudget(model, part, interpreter.offsets, error, budget);
       if (error instanceof CountFell) throw countFell(model, error);
       if (!(error instanceof Stop)) throw error;
-      // A sampled run that fails can be replayed, and says more. One too rare to draw is still named.
+      // Look for the fault in sampled runs first, since those have a seed to replay. If none has
+      // it, report it without one.
       sample();
       throw new Causes().error(graph, part.faults, error, undefined);
     }
   };
-  // What can only stop a run or warn is followed too, if that is possible and cheap.
+  // First try the whole program, so that even a rare fault or warning is found. If that costs too
+  // much, keep only what the answer needs.
   if (sizeOf(needed.body) === sizeOf(whole.body)) return propagate(whole, budget);
   try {
     requireListable(model, whole.body);
@@ -87,7 +89,10 @@ function sizeOf(block: Block): number {
   return size;
 }
 
-/** The needed part, with those faults that it alone decides: an index must still be checked before use. */
+/**
+ * The part that the answer needs, with the faults that depend on it alone, since an index must
+ * still be checked before use.
+ */
 function withGuards(whole: Block, needed: Block): Block {
   const sites = new Set<unknown>();
   eachStatement(needed, ({ draw }) => sites.add(draw?.site));

@@ -163,7 +163,7 @@ function defined(fields: object): Json {
   );
 }
 
-/** Going through JSON first settles absent fields and an uncapped Pool's Infinity. */
+/** Going through JSON first drops absent fields, and turns an uncapped Pool's Infinity into null. */
 function digest(value: unknown): string {
   return sha256(canonicalJson(JSON.parse(JSON.stringify(value))));
 }

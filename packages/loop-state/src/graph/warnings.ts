@@ -61,7 +61,7 @@ export function warningsOf(graph: Graph): Problem[] {
   return [...diagnosticProblems(graph, graph.diagnostics), ...passedOver(graph)];
 }
 
-/** The same, worded for where each is an error, and so does not say how a run would carry on. */
+/** The same problems as errors, so without the sentence that says how a run would carry on. */
 export function errorsOf(graph: Graph): Problem[] {
   const causes = graph.diagnostics.map((found) => ({
     ...found,

@@ -191,7 +191,7 @@ function lowerArithmetic(scope: Scope, call: Application, { of, fails, grows }: 
   const [isUndefined, why, code] = fails?.(args) ?? [0, ""];
   scope.require(isUndefined, call, [why, ...shown], code);
 
-  // A step that never came stays so when it is shifted or scaled.
+  // `first(…)` is Infinity if the step never came, and `first(…) / day` must then be Infinity too, not a fault.
   const nevers = values.map((value, i) =>
     value.type === "number" && value.mayBeNever ? equal(args[i], Infinity) : 0,
   );
@@ -252,7 +252,7 @@ function lowerComparison(scope: Scope, name: Comparison, call: Application): Val
   return number(comparison(name, x.expr, y.expr));
 }
 
-/** A text from each side that differ only in letter case or spacing, as a slip in a sheet does. */
+/** Two texts, one from each side, that differ only in letter case or spacing, as a slip in a sheet does. */
 function twinsIn(left: ReadonlySet<string>, right: ReadonlySet<string>): string[] | undefined {
   const spellings = groupBy([...left], foldName);
   for (const text of right) {

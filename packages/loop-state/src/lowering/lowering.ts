@@ -295,7 +295,10 @@ export class Lowering {
     return this.b.keepsNotes || this.options.onChange !== undefined;
   }
 
-  /** While checking, a value that seems unknown, so that the text in every branch is looked at. */
+  /**
+   * While checking, hides a constant from the builder, so that no branch is dropped before its
+   * text is checked.
+   */
   opaque(value: Expr): Expr {
     return this.options.purpose === "check" ? this.b.slot() : value;
   }

@@ -111,7 +111,7 @@ export function readRegister(scope: Scope, register: Formula, member: Expr, at: 
   const key = domain ? ["[", elementOf(domain, member), "]"] : [];
   const shown = [number(member), `The Register "${register.id}`, ...key, '" has no value.'];
   scope.check(not(hasValue), at, shown, { code: "no-value", register: register.id });
-  // A row or text is an index, which must stay in bounds while a Register that has failed is finished.
+  // After a fault the rest of a Register is still worked out, so a row or text must stay a valid index.
   return value.type === "number" ? value : { ...value, expr: select(hasValue, value.expr, 0) };
 }
 
@@ -227,7 +227,7 @@ export function indexIn(scope: Scope, domain: Domain, key: Expression, owner: st
     [`${quote(owner)} has no key `, shown, `, which is what ${quote(scope.textOf(key))} is here.`],
     { code: "no-value" },
   );
-  // A Register is finished even after it has failed, so the index must be a safe one.
+  // After a fault the rest of a Register is still worked out, so the index must stay in bounds.
   return b.let(
     scope.context.lenient || wanted.type === "text"
       ? floor(clamp(index, 0, max(0, subtract(count, 1))))

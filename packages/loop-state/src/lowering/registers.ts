@@ -21,12 +21,12 @@ import { memberIds, type Places, placesFor } from "./pools.ts";
 import { Scope } from "./scope.ts";
 import { type Domain, elementOf, keyOf, UNKNOWN, type Value } from "./values.ts";
 
-/** The values of the lone Registers that an expression needs, worked out before it. */
+/** The values of the Registers, other than families, that an expression needs, worked out before it. */
 export type Readings = ReadonlyMap<Formula, Value>;
 
 interface Cache {
   readonly values: Places;
-  /** A member's value stands while its stamp equals the version. */
+  /** A member's kept value is still right while its stamp equals `version`. */
   readonly stamps: Places;
   readonly version: Operation | 1;
   type?: Value;

@@ -1,5 +1,5 @@
-// Rules: their turns, their attempts and their statements.
-import { ProblemError, quote } from "@tickwork/documents";
+// Rules: their turns and their attempts.
+import { quote } from "@tickwork/documents";
 import { reachable } from "../collections.ts";
 import type { Expression } from "../expression/syntax.ts";
 import { awaitsTrigger, EPSILON } from "../graph/plan.ts";
@@ -22,20 +22,13 @@ import {
   truth,
 } from "../program/operations.ts";
 import type { Expr, Fault, Operation } from "../program/program.ts";
-import {
-  type Amount,
-  type Block,
-  type Rule,
-  runsOf,
-  type Statement,
-  statementsOf,
-  type Term,
-} from "../rules/script.ts";
+import { type Amount, type Rule, runsOf, statementsOf, type Term } from "../rules/script.ts";
 import { best, domainOf, drawByWeight, seriesOf } from "./aggregates.ts";
 import type { Lowering } from "./lowering.ts";
-import { indexIn, refuseUnknown, targetOf } from "./members.ts";
+import { targetOf } from "./members.ts";
 import type { PoolStore } from "./pools.ts";
 import { Scope } from "./scope.ts";
+import { Statements } from "./statements.ts";
 import { type Domain, elementOf, namesOf, number, type Value } from "./values.ts";
 
 /** An entry of `pay` or `gain`, worked out. */
@@ -45,26 +38,20 @@ export interface Transfer {
   readonly amount: Expr;
 }
 
-const CHANGES: Record<string, (before: Expr, value: Expr) => Expr> = {
-  "=": (_, value) => value,
-  "+=": add,
-  "-=": subtract,
-  "*=": multiply,
-};
-
 export class Rules {
   private readonly model: Lowering;
-  private readonly rules: ReadonlyMap<string, Rule>;
+  readonly byId: ReadonlyMap<string, Rule>;
   /** The rules that can end the run, themselves or through those that they run. */
-  private readonly ending: Set<Rule>;
+  readonly ending: Set<Rule>;
   /** Attempts and loop passes so far in this step. */
   private passes: Operation | undefined;
-  private depth = 0;
+  private readonly statements: Statements;
 
   constructor(model: Lowering) {
     this.model = model;
-    this.rules = model.plan.script.rules;
-    const all = [...this.rules.values()];
+    this.statements = new Statements(model, this);
+    this.byId = model.plan.script.rules;
+    const all = [...this.byId.values()];
     const runs = new Map(all.map((rule) => [rule, new Set(runsOf(rule))]));
     const ends = all.filter(({ block }) => statementsOf(block).some(({ kind }) => kind === "end"));
     this.ending = reachable(ends, ({ id }) => all.filter((rule) => runs.get(rule)?.has(id)));
@@ -75,7 +62,7 @@ export class Rules {
     const { b, plan, ended } = this.model;
     let mayHaveEnded = plan.actors.some(({ kind }) => kind === "end");
     this.startCounting();
-    for (const rule of this.rules.values()) {
+    for (const rule of this.byId.values()) {
       if (awaitsTrigger(rule)) continue;
       b.note({ kind: "turn", rule: rule.id });
       b.when(mayHaveEnded ? not(ended) : 1, () => this.turn(rule));
@@ -83,7 +70,10 @@ export class Rules {
     }
   }
 
-  /** The exact solver has a budget of its own, and a count would tell equal states apart. */
+  /**
+   * Starts the count of attempts in a step. The exact solver has a budget instead, since a count
+   * would stop equal states from merging.
+   */
   startCounting(): void {
     const { b, options } = this.model;
     this.passes = options.purpose === "exact" ? undefined : b.variable(0).slot;
@@ -96,7 +86,7 @@ export class Rules {
     return { code: "repeat-limit", path, wording };
   }
 
-  private count(rule: Rule): void {
+  count(rule: Rule): void {
     const { b } = this.model;
     if (!this.passes) return;
     b.set(this.passes, add(this.passes, 1));
@@ -136,11 +126,7 @@ export class Rules {
     return this.ending.has(rule) ? not(this.model.ended) : 1;
   }
 
-  private eachElement(
-    domain: Domain | undefined,
-    mayEnd: boolean,
-    write: (element: Value) => void,
-  ): void {
+  eachElement(domain: Domain | undefined, mayEnd: boolean, write: (element: Value) => void): void {
     const { b, ended } = this.model;
     if (!domain) return;
     const goesOn = mayEnd ? b.variable(1) : undefined;
@@ -207,7 +193,7 @@ export class Rules {
         for (const { store, member, amount } of gain)
           store.change(id, member, (level) => add(level, amount), amount);
         this.model.countFiring(id, 1);
-        this.block(rule, scope, rule.block);
+        this.statements.block(rule, scope, rule.block);
         fired.set(1);
       });
     };
@@ -270,7 +256,7 @@ export class Rules {
     });
   }
 
-  private memberOf(scope: Scope, target: Expression): Omit<Transfer, "amount"> | undefined {
+  memberOf(scope: Scope, target: Expression): Omit<Transfer, "amount"> | undefined {
     const { store, member } = targetOf(scope, target) ?? {};
     if (store && member === undefined)
       scope.refuse(
@@ -302,132 +288,5 @@ export class Rules {
       return not(isShort);
     });
     b.when(and(...canPay), write);
-  }
-
-  private mayEnd(block: Block): boolean {
-    return statementsOf(block).some(
-      (each) =>
-        each.kind === "end" ||
-        (each.kind === "run" && this.ending.has(this.rules.get(each.rule.id) as Rule)),
-    );
-  }
-
-  private block(rule: Rule, outer: Scope, block: Block): void {
-    const { b, ended } = this.model;
-    let scope = outer;
-    for (const [at, statement] of block.entries()) {
-      if (statement.kind === "let")
-        scope = scope.with(
-          statement,
-          scope.at(statement, [statement.value]).value(statement.value),
-        );
-      else this.statement(rule, scope, statement);
-      if (!this.mayEnd([statement])) continue;
-      b.when(not(ended), () => this.block(rule, scope, block.slice(at + 1)));
-      return;
-    }
-  }
-
-  private statement(
-    rule: Rule,
-    outer: Scope,
-    statement: Exclude<Statement, { kind: "let" }>,
-  ): void {
-    const { model } = this;
-    const { b } = model;
-    switch (statement.kind) {
-      case "change": {
-        const scope = outer.at(statement, [statement.target, statement.value]);
-        const target = this.memberOf(scope, statement.target);
-        const value = scope.numberOf(statement.value);
-        const asked = { "+=": value, "-=": negate(value) }[statement.operator as string];
-        target?.store.change(
-          rule.id,
-          target.member,
-          (before) => CHANGES[statement.operator](before, value),
-          asked,
-        );
-        return;
-      }
-      case "if": {
-        const from = (at: number): void => {
-          const { test, block = [] } = statement.branches[at] ?? {};
-          b.when(
-            test ? model.opaque(truth(outer.number(test))) : 1,
-            () => this.block(rule, outer, block),
-            () => from(at + 1),
-          );
-        };
-        from(0);
-        return;
-      }
-      case "for":
-        this.eachElement(
-          this.domainOf(outer, statement),
-          this.mayEnd(statement.block),
-          (element) => {
-            this.count(rule);
-            this.block(rule, outer.with(statement.each, element), statement.block);
-          },
-        );
-        return;
-      case "reset":
-        for (const target of statement.targets) {
-          const { store, member } = targetOf(outer.at(statement, [target]), target) ?? {};
-          const reset = (each: Expr): void =>
-            store?.change(rule.id, each, () => store.initial(each));
-          if (member === undefined) store?.eachMember(reset);
-          else reset(member);
-        }
-        return;
-      case "end":
-        b.note({ kind: "ended", rule: rule.id });
-        b.set(model.ended, 1);
-        return;
-      case "run":
-        this.run(outer.at(statement, statement.key ? [statement.key] : []), statement);
-    }
-  }
-
-  private run(scope: Scope, { rule: name, key, path }: Statement & { kind: "run" }): void {
-    const { names, options } = this.model;
-    const rule = this.rules.get(name.id);
-    if (!rule) {
-      const written = scope.textOf(name);
-      const banners = [...this.rules.keys()].flatMap((id) => /^(.*)\.pull$/.exec(id)?.[1] ?? []);
-      if (names.get(name.id)?.kind === "broken") return;
-      if (banners.includes(written))
-        scope.refuse(name, `the banner ${quote(written)} has no batch.`);
-      else if (written !== name.id)
-        scope.refuse(
-          name,
-          `there is no banner ${quote(written)}.${this.model.hints.about(written, () => banners)}`,
-          "unknown-name",
-        );
-      else if (names.has(name.id)) scope.refuse(name, `${quote(name.id)} is no rule.`);
-      else refuseUnknown(scope, name);
-      return;
-    }
-    if (key ? !rule.each : rule.each && !rule.choice) {
-      scope.refuse(
-        name,
-        key
-          ? `${quote(rule.id)} has no "for", so it takes no [key].`
-          : `${quote(rule.id)} has a "for", so say which element: run ${rule.id}[key].`,
-      );
-      return;
-    }
-    const domain = key && this.domainOf(new Scope(this.model, "rule"), rule);
-    const element = key && domain && elementOf(domain, indexIn(scope, domain, key, rule.id));
-    // Each rule is checked on its own turn.
-    if (options.purpose === "check") return;
-    if (++this.depth > LIMITS.nesting)
-      throw new ProblemError({
-        code: "too-large",
-        message: `Rules run rules more than ${LIMITS.nesting} deep here.`,
-        path,
-      });
-    this.attempt(rule, element);
-    this.depth--;
   }
 }

@@ -81,7 +81,7 @@ export class Scope {
     });
   }
 
-  /** With the Registers that these need worked out, as things stand now. */
+  /** A scope in which the Registers that these expressions read have just been worked out. */
   reading(formulas: readonly Formula[]): Scope {
     return this.but({
       readings: this.model.registers.prepare(formulas.flatMap(({ uses }) => uses)),
@@ -113,7 +113,7 @@ export class Scope {
 
   value(expression: Expression): Value {
     if (this.latest?.of === expression) return this.latest.value;
-    // A long sum leans to the left. It is worked from its first term up, to need no deep stack.
+    // `a + b + c + …` parses as a deep tree. A loop over its terms avoids a stack overflow.
     const chain = [expression];
     for (
       let part = expression;
@@ -188,7 +188,7 @@ export class Scope {
     return UNKNOWN;
   }
 
-  /** If the test holds, the part has no value. `why` goes on from the part's own text. */
+  /** If the test holds, the part has no value. The message is the part's text, followed by `why`. */
   require(isBad: Expr, at: Span, why: readonly Shown[], code = "no-value"): void {
     if (isBad !== 0) this.check(isBad, at, [`${quote(this.textOf(at))} `, ...why], { code });
   }

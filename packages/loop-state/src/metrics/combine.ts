@@ -104,7 +104,7 @@ export function statisticFinding(statistic: Kind, samples: readonly Sample[]): F
   if (statistic.kind === "min") return sampled(-Infinity, value);
   if (statistic.kind === "max" || (isMean && value === Infinity)) return sampled(value, Infinity);
   if (isMean) {
-    // A profile whose runs all agreed moves nothing, but what it did not draw still could.
+    // A profile whose runs all agreed shows no spread, but a run that was not drawn could still differ.
     const unseen = (end: "low" | "high"): number =>
       own.reduce(
         (sum, each, i) =>

@@ -88,7 +88,7 @@ export function pairedChange(metric: Metric, before: Measurement, after: Measure
   };
 }
 
-/** Nothing where pairing does not help, and the two intervals must simply be added. */
+/** Undefined where pairing does not help, and the two intervals must simply be added. */
 function pairedInterval(
   { statistics, combine }: Metric,
   before: Measurement,
@@ -97,7 +97,7 @@ function pairedInterval(
 ): [number, number] | undefined {
   const runs = Math.max(before.samples[0][0].runs, after.samples[0][0].runs);
   if (before.influence && after.influence) {
-    // A model without luck has one run, which moves nothing.
+    // A model without luck is run once, and adds no uncertainty.
     const [olds, news] = [before.influence, after.influence];
     const interval = intervalFrom(
       value,

@@ -4,7 +4,10 @@ import type { Tally } from "../monte-carlo/tally.ts";
 import type { Column } from "../sampling/sampler.ts";
 import type { Statistic } from "./metric.ts";
 
-/** A metric's value. Infinity means a step that never came, and NaN that no run counts. JSON shows both as null. */
+/**
+ * A metric's value. Infinity means a step that never came, and NaN that no run counts. JSON shows
+ * both as null.
+ */
 export interface Estimate {
   readonly method: "exact" | "sampled";
   readonly value: number;
@@ -64,7 +67,7 @@ export function mixture(
 
 export function exactEstimate({ kind, q }: Kind, given: Distribution): Estimate {
   const distribution = conditional(given);
-  // A wait that outlasts the run less than once in 10^12 does not make the mean endless.
+  // If the awaited step fails to come with a chance under 1e-12, ignore that, or the mean would be infinite.
   const mean = (): number =>
     distribution.reduce(
       (sum, [each, chance]) => (each === Infinity && chance < 1e-12 ? sum : sum + each * chance),

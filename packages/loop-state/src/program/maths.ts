@@ -51,7 +51,10 @@ export function modulo(b: Builder, x: Expr, by: Expr): Expr {
   return b.let(subtract(x, multiply(by, floor(divide(x, by)))));
 }
 
-/** Coefficients from the constant term up. Odd and even terms go apart, which halves the wait. */
+/**
+ * Coefficients from the constant term up. Odd and even terms are summed separately, so that the
+ * processor can work on both at once.
+ */
 function polynomial(b: Builder, x: Expr, coefficients: readonly number[]): Expr {
   const square = b.let(multiply(x, x));
   const [even, odd] = [0, 1].map((parity) =>
@@ -106,7 +109,7 @@ export function lnOnePlus(b: Builder, x: Expr): Expr {
   return b.let(select(equal(sum, 1), x, divide(multiply(ln(b, sum), x), subtract(sum, 1))));
 }
 
-/** A result that only rounding keeps from being whole becomes whole, so `log10(1000)` is 3. */
+/** A result within a rounding error of a whole number becomes that number, so `log10(1000)` is 3. */
 export function logarithm(b: Builder, x: Expr, base: Expr): Expr {
   const quotient = b.let(divide(ln(b, x), ln(b, base)));
   const whole = b.let(round(quotient));

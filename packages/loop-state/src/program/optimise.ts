@@ -58,7 +58,10 @@ interface Holding {
 
 const DROPPED = statement("if", 0, [0], [[], []]);
 
-/** The new value as a change of the variable itself, which lanes can make without keeping both. */
+/**
+ * Rewrites an assignment as `x = x + by` if it can. SIMD lanes do that with a mask, and need no
+ * copy of the old value.
+ */
 function inPlace(
   home: Operation,
   before: Value,

@@ -37,7 +37,10 @@ export function includes(a: Range, b: Range): boolean {
   return a.low <= b.low && b.high <= a.high && (b.whole || !a.whole) && (a.mayBeNaN || !b.mayBeNaN);
 }
 
-/** Adding an ordinary amount to one of the large ones leaves it as it is, so growth stops there. */
+/**
+ * The bounds that widening tries in turn. The large ones swallow an ordinary addition by rounding,
+ * so growth stops there.
+ */
 const WIDER = [0, 1, 1e40, 1e140, Number.MAX_VALUE, Infinity];
 
 /** A join that jumps ahead, so that the analysis of a loop ends after a few passes. */

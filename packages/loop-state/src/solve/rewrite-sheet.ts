@@ -48,7 +48,7 @@ export function rewriteCell(graph: Graph, id: string, value: number, file: Sheet
   const plain = spelled(value, old.text.endsWith("%") ? "%" : "");
   const comma = plain.replace(".", ",");
   const isComma = decimalMark ? decimalMark === "," : separator === ";" && !old.text.includes(".");
-  // One more 0 tells a number such as 1.125 from a thousand and more.
+  // 1.125 could be read as 1125, so it is written as 1.1250.
   const spellings = (isComma ? [comma, plain] : [plain, comma]).flatMap((text) => [
     text,
     text.replace(/([.,]\d{3})(%?)$/, "$10$2"),

@@ -88,7 +88,7 @@ interface Around {
   readonly spans: readonly number[];
 }
 
-/** Where a target is curved, a step along it misses it, and is corrected by as much. */
+/** A straight step misses a curved target. The next step corrects for the amount by which it missed. */
 async function takeStep(trials: Trials, problem: Problem, around: Around): Promise<Tried[]> {
   const { here, spans } = around;
   let model = localModel(trials, problem, around);

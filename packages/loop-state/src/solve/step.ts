@@ -69,7 +69,10 @@ function minimise(
   return step;
 }
 
-/** First as near to the targets as the box allows, and then as cheap as that leaves room for. */
+/**
+ * The step gets as near to the targets as its bounds allow. Among such steps, it is the best for
+ * the objective.
+ */
 export function bestStep({ misses, errors, cost, box }: LocalModel): number[] {
   const still = box.map(() => 0);
   let step = minimise(misses, { cost: { slopes: still, curvatures: still }, box }, still);

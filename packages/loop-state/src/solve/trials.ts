@@ -9,7 +9,7 @@ import { type Grid, gridOf, type Range } from "../metrics/range.ts";
 
 export interface Axis extends Grid {
   readonly id: string;
-  /** Only the grid's values are allowed, and they do not just stand for all those between. */
+  /** The user asked for these values only. Otherwise the grid is just a fine sample of a continuous range. */
   readonly isStepped: boolean;
   /** The index nearest to the model's own value. */
   readonly own: number;

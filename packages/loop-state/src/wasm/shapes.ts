@@ -41,7 +41,10 @@ export function changeOf(
 /** On the benchmarks' models, lanes win until their guessed cost is this many times that of one. */
 const LANES_MARGIN = 1.6;
 const BRANCHLESS_SIZE = 8;
-/** Two vectors side by side hide each other's waits, as long as both fit in the registers. */
+/**
+ * With eight lanes the processor works on one vector while it waits for the other. That pays only
+ * while all variables fit in its registers.
+ */
 const WIDE_VARIABLES_MAX = 6;
 
 /** A chain of values that luck reaches one by one is not worth following further. */
