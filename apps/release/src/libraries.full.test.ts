@@ -20,6 +20,15 @@ function withOurs(name) {
   return [...new Set([name, ...ours.flatMap(withOurs)])];
 }
 
+/** Our source may use only a `ProblemCode`, but a program that installs the package may use any code. */
+const OWN_CODE = `
+import type { Problem, ProblemCode } from "@tickwork/documents";
+const own: Problem = { code: String("my-code"), message: "Mine." };
+console.log(new ProblemError(own).code === "another-of-mine");
+// @ts-expect-error
+const unknown: ProblemCode = "my-code";
+`;
+
 beforeAll(async () => {
   await must(ROOT, "npm", "run", "-s", "build", "--", "--filter=./packages/*");
   for (const name of NAMES)
@@ -43,7 +52,7 @@ describe.each(NAMES)("%s", (name) => {
     const cwd = scratch({
       "package.json": { private: true, type: "module" },
       "tsconfig.json": { compilerOptions, files: ["example.ts"] },
-      "example.ts": example,
+      "example.ts": example + (name === "documents" ? OWN_CODE : ""),
       "example.js": (await transform(example, { loader: "ts" })).code,
     });
     await tickwork(["examples"], { cwd });

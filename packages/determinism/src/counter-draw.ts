@@ -35,8 +35,9 @@ function spread(low: number, high: number): DrawKey {
   return [mix(first, second), second];
 }
 
-/** The key of a run, from a whole number of up to 53 bits and its sign. */
-export function runKey(seed: number): DrawKey {
+/** The key of a run, from a whole number of up to 53 bits and its sign, or from its digits. */
+export function runKey(given: number | string): DrawKey {
+  const seed = Number(given);
   return spread(seed | 0, Math.floor(seed / 2 ** 32) | 0);
 }
 

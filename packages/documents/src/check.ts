@@ -9,7 +9,7 @@ export interface CheckOptions {
   /** Where the value stands in its document. */
   readonly path?: Path;
   /** The code of the problems. Default `bad-field`; a refinement's `params.code` wins. */
-  readonly code?: string;
+  readonly code?: Problem["code"];
 }
 
 /** Checks a value against a schema, and gives its data or every problem. */
@@ -34,7 +34,7 @@ export function validate<Schema extends z.ZodType>(
   return result.data;
 }
 
-function problemsOf(issue: z.core.$ZodIssue, parent: Path, code: string): Problem[] {
+function problemsOf(issue: z.core.$ZodIssue, parent: Path, code: Problem["code"]): Problem[] {
   const path = [...parent, ...(issue.path as Path)];
   if (issue.code === "unrecognized_keys") {
     const lines = issue.message.split("\n");

@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { validate } from "./check.ts";
 import { hintAt } from "./hints.ts";
 import { Positions } from "./positions.ts";
-import { type Problem, ProblemError } from "./problem.ts";
+import { type Problem, type ProblemCode, ProblemError } from "./problem.ts";
 
 export const DOCUMENT_LIMITS = {
   /** Characters of text. */
@@ -90,7 +90,7 @@ export function writeYaml(
   });
 }
 
-type Refuse = (code: string, message: string, offset?: number) => ProblemError;
+type Refuse = (code: ProblemCode, message: string, offset?: number) => ProblemError;
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 

@@ -13,6 +13,7 @@ export {
   formatProblem,
   type Path,
   type Problem,
+  type ProblemCode,
   ProblemError,
   quote,
 } from "./problem.ts";

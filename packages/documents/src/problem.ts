@@ -1,9 +1,13 @@
+import type { AnyCode } from "./codes.ts";
+
+export type { ProblemCode } from "./codes.ts";
+
 /** Keys and indexes from a document's root to one of its values. */
 export type Path = readonly (string | number)[];
 
 /** One thing wrong with a user's input. Programs rely on `code`; `message` is for people. */
 export interface Problem {
-  readonly code: string;
+  readonly code: AnyCode;
   readonly message: string;
   readonly path?: Path;
   /** Where in the text at `path` the fault lies, from 0. With `isInKey`, the text is the last key. */
@@ -19,7 +23,7 @@ export interface Problem {
 export class ProblemError extends Error {
   override readonly name = "ProblemError";
   /** The code of the first problem. */
-  readonly code: string;
+  readonly code: AnyCode;
   readonly problems: readonly Problem[];
 
   constructor(problems: Problem | readonly Problem[]) {

@@ -3,6 +3,7 @@ import {
   didYouMean,
   type Path,
   type Problem,
+  type ProblemCode,
   ProblemError,
   quote,
 } from "@tickwork/documents";
@@ -39,7 +40,7 @@ export class Reader {
     return new Reader(this.raw(key), [...this.path, key], this.faults);
   }
 
-  fault(code: string, message: string, ...keys: Path): undefined {
+  fault(code: ProblemCode, message: string, ...keys: Path): undefined {
     this.faults.push({ code, message, path: [...this.path, ...keys] });
   }
 
@@ -56,7 +57,7 @@ export class Reader {
   }
 
   /** Requires an object with exactly these keys. False if it is no object at all. */
-  hasKeys(code: string, keys: readonly string[]): boolean {
+  hasKeys(code: ProblemCode, keys: readonly string[]): boolean {
     if (!isObject(this.value)) {
       this.fault(code, `Expected an object, not ${quote(this.value)}.`);
       return false;
@@ -73,7 +74,7 @@ export class Reader {
   field<Schema extends z.ZodType>(
     key: string,
     schema: Schema,
-    code: string,
+    code: ProblemCode,
   ): z.output<Schema> | undefined {
     const value = this.raw(key);
     if (value === undefined) return undefined;
@@ -85,7 +86,7 @@ export class Reader {
   /** The named fields, if all of them are sound. */
   fields<Shape extends Record<string, z.ZodType>>(
     shape: Shape,
-    code: string,
+    code: ProblemCode,
   ): { [Key in keyof Shape]: z.output<Shape[Key]> } | undefined {
     const entries = Object.keys(shape).map((key) => [key, this.field(key, shape[key], code)]);
     return entries.some(([, value]) => value === undefined)
@@ -93,7 +94,7 @@ export class Reader {
       : Object.fromEntries(entries);
   }
 
-  whole<Schema extends z.ZodType>(schema: Schema, code: string): z.output<Schema> | undefined {
+  whole<Schema extends z.ZodType>(schema: Schema, code: ProblemCode): z.output<Schema> | undefined {
     const result = check(schema, this.value, { path: this.path, code });
     if (result.ok) return result.data;
     for (const problem of result.problems) this.faults.push(problem);
@@ -101,7 +102,7 @@ export class Reader {
   }
 
   /** The items of a list, or undefined if it is none or is too long. */
-  list(key: string, most: number, code: string): Reader[] | undefined {
+  list(key: string, most: number, code: ProblemCode): Reader[] | undefined {
     const items = this.field(key, listSchema, code);
     if (items && items.length > most)
       return this.fault(code, `Expected at most ${most} items, not ${items.length}.`, key);

@@ -110,6 +110,7 @@ function CircuitPage({ data }: { data: CircuitData }): ReactNode {
       <Card title="Events" note="Up to this tick, latest first.">
         <Table
           name="Events"
+          wraps
           header={["tick", "where", "event", "result"]}
           rows={timeline
             .filter((event) => event.tick <= tick)
@@ -186,6 +187,7 @@ function States({
       <Card title="Latches and alarms">
         <Table
           name="Devices"
+          wraps
           header={DEVICE_COLUMNS}
           rows={devices.flatMap(describeDevice)}
           left={[0, 1, 2, 3, 4, 5]}
@@ -194,6 +196,7 @@ function States({
       <Card title="Counters">
         <Table
           name="Counters"
+          wraps
           header={["host", "power", "delivered", "dropped", "rejected", "pending"]}
           rows={counters}
           left={[0, 1]}
@@ -203,7 +206,7 @@ function States({
         ([name, header, rows, left]) =>
           rows.length > 0 && (
             <Card key={name} title={name}>
-              <Table name={name} header={header} rows={rows} left={left} />
+              <Table name={name} wraps header={header} rows={rows} left={left} />
             </Card>
           ),
       )}

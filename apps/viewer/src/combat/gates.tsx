@@ -21,6 +21,7 @@ export function GatesPage({ file, seed, pass, engines }: GatesData): ReactNode {
       >
         <Table
           name="Verdicts"
+          wraps
           header={["verdict", "engine", "test", "found", "needed"]}
           left={[0, 1, 2, 4]}
           rows={engines.flatMap(({ engine, verdicts }) =>

@@ -93,7 +93,8 @@ function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
     rankdir: isNarrow ? "TB" : "LR",
     nodesep: groups.length > 0 ? 44 : 8,
     edgesep: groups.length > 0 ? 30 : 14,
-    ranksep: isNarrow ? 26 : 36,
+    // Top to bottom, half of this gap is all the room that a group has for its name.
+    ranksep: isNarrow ? (groups.length > 0 ? 44 : 26) : 36,
   });
   for (const group of groups) graph.setNode(`g${group}`, { width: 0, height: 0 });
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));

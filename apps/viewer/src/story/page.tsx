@@ -61,6 +61,7 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
         {troubles.length > 0 && (
           <Table
             name="Dead ends and faults"
+            wraps
             header={["kind", "what", "runs"]}
             rows={troubles}
             left={[0, 1]}
@@ -88,6 +89,7 @@ function StoryPage({ data: found }: { data: Exploration }): ReactNode {
         <Card title="Endings" note="These are the automatic player's shares, not people's.">
           <Table
             name="Endings"
+            wraps
             header={["ending", "runs", "share", "short path"]}
             rows={[
               ...endings.map(({ id, title, runs, scenario }) => [

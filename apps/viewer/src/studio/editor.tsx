@@ -56,7 +56,7 @@ export function Editor({
       setSelected((last) => path && { path, serial: (last?.serial ?? 0) + 1 });
       const { text } = workspace;
       if (path?.length && Object.keys(modelIn(text) ?? {}).length > 0)
-        reveal(view, parseDocument(text).locate({ code: "", message: "", path }), false);
+        reveal(view, parseDocument(text).locate({ code: "bad-field", message: "", path }), false);
     },
     [workspace, view],
   );
@@ -158,7 +158,7 @@ export function Editor({
       </div>
       <Problems
         file={file}
-        problems={failure ? [{ code: "", message: failure }] : problems}
+        problems={failure ? [{ code: "refused", message: failure }] : problems}
         onShow={showProblem}
       />
     </div>

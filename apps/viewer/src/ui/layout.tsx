@@ -87,14 +87,23 @@ interface TableProps {
   /** Columns go right, except these. */
   readonly left?: readonly number[];
   readonly rowsAtFirst?: number;
+  /** On a phone, each row wraps and its cells are labelled, so that no column is off screen. */
+  readonly wraps?: boolean;
 }
 
-export function Table({ name, header, rows, left = [0], rowsAtFirst = 30 }: TableProps): ReactNode {
+export function Table({
+  name,
+  header,
+  rows,
+  left = [0],
+  rowsAtFirst = 30,
+  wraps,
+}: TableProps): ReactNode {
   const [shown, setShown] = useState(rowsAtFirst);
   const side = (column: number): string | undefined => (left.includes(column) ? "left" : undefined);
   return (
     <div className="scroll">
-      <table aria-label={name}>
+      <table aria-label={name} className={wraps ? "wraps" : undefined}>
         <thead>
           <tr>
             {numbered(header).map(([column, text]) => (
@@ -108,7 +117,7 @@ export function Table({ name, header, rows, left = [0], rowsAtFirst = 30 }: Tabl
           {numbered(rows.slice(0, shown)).map(([row, cells]) => (
             <tr key={row}>
               {numbered(cells).map(([column, cell]) => (
-                <td key={column} className={side(column)}>
+                <td key={column} className={side(column)} data-label={header[column]}>
                   {typeof cell === "number" ? number(cell) : cell}
                 </td>
               ))}

@@ -1,6 +1,6 @@
 // What a studio writes: the rules of a turn, or an engine that runs its own matches and bots.
 import type { Outcome, Pair, Slot, Table } from "@tickwork/combat-engines";
-import { ProblemError, quote, validate } from "@tickwork/documents";
+import { type Problem, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import type { BattleEngine, Match, MatchSetup, Nouns, Part } from "./interface.ts";
 
@@ -162,7 +162,7 @@ export function checkDefinition(value: unknown): EngineDefinition<unknown, unkno
   const definition = value as EngineDefinition<unknown, unknown, unknown>;
   const { parts, loadouts } = definition;
   const ids = new Set<string>();
-  const problems = parts.map(partOf).flatMap(({ id }, i) => {
+  const problems = parts.map(partOf).flatMap(({ id }, i): Problem | Problem[] => {
     const isNew = ids.size < ids.add(id).size;
     return isNew
       ? []

@@ -1,10 +1,10 @@
 // Reads a catalog that may have any shape. Whatever has the wrong type is passed over, since the
 // schema reports it, so that one kind of fault never hides the other.
-import { type Path, quote } from "@tickwork/documents";
+import { type Path, type ProblemCode, quote } from "@tickwork/documents";
 
 export type Fields = Readonly<Record<string, unknown>>;
 export type Row = Fields & { readonly path: Path };
-export type Fault = (code: string, path: Path, message: string) => void;
+export type Fault = (code: ProblemCode, path: Path, message: string) => void;
 
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { PGlite, Transaction } from "@electric-sql/pglite";
-import { ProblemError } from "@tickwork/documents";
+import { type ProblemCode, ProblemError } from "@tickwork/documents";
 import { lock, syncPath } from "@tickwork/documents/node";
 import type { Database, Query } from "./database.ts";
 import { openDurable, syncTree } from "./durable.ts";
@@ -12,7 +12,7 @@ const DRAFT = "data-draft";
 const LOCKS = "locks";
 
 function inspect(folder: string, create: boolean): void {
-  const refuse = (code: string, message: string): never => {
+  const refuse = (code: ProblemCode, message: string): never => {
     throw new ProblemError({ code, message, file: folder });
   };
   const stats = statSync(folder, { throwIfNoEntry: false });

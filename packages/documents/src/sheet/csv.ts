@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { ProblemError } from "../problem.ts";
+import { type ProblemCode, ProblemError } from "../problem.ts";
 import { separatorOf } from "./separator.ts";
 import { type Row, SHEET_LIMITS } from "./sheet.ts";
 
@@ -87,7 +87,7 @@ export class CsvReader {
     this.rest = text.slice(meta.cursor);
   }
 
-  private problem(code: string, message: string): ProblemError {
+  private problem(code: ProblemCode, message: string): ProblemError {
     return new ProblemError({ code, message, file: this.file, line: this.line });
   }
 }

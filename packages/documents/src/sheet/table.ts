@@ -1,4 +1,4 @@
-import { type Problem, ProblemError, quote } from "../problem.ts";
+import { type Problem, type ProblemCode, ProblemError, quote } from "../problem.ts";
 import { type DecimalMark, faultOf, isNumberCell, numberReader } from "./numbers.ts";
 import { type Cell, cellAt, type Row, SHEET_LIMITS, type Sheet } from "./sheet.ts";
 
@@ -20,7 +20,7 @@ const TITLE_ROWS_MAX = 50;
 
 export function tableOf(sheet: Sheet, options: { decimalMark?: DecimalMark } = {}): Table {
   const { file } = sheet;
-  const fail = (code: string, message: string, cell?: Cell): never => {
+  const fail = (code: ProblemCode, message: string, cell?: Cell): never => {
     throw new ProblemError({ code, message, file, line: cell?.line, column: cell?.column });
   };
   if (sheet.rows.length === 0) fail("bad-sheet", "The sheet is empty.");

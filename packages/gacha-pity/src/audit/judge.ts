@@ -199,7 +199,7 @@ class Judge {
       const notes = [
         reading.gaps?.note,
         reading.features?.note,
-        reading.singles && { code: "log-assumed", message },
+        reading.singles && { code: "log-assumed" as const, message },
       ];
       this.warnings.push(...notes.filter((note) => note instanceof Object));
       this.isInDoubt = true;

@@ -1,4 +1,11 @@
-import { numberReader, type Problem, ProblemError, quote, type Row } from "@tickwork/documents";
+import {
+  numberReader,
+  type Problem,
+  type ProblemCode,
+  ProblemError,
+  quote,
+  type Row,
+} from "@tickwork/documents";
 import type { Banner } from "../banner/banner.ts";
 import { type Moment, readMoment } from "../moment.ts";
 import { Calendar } from "./calendar.ts";
@@ -284,7 +291,7 @@ export class PullLog {
   }
 
   /** Each fault is reported once, where it is first met. */
-  private refuse(code: string, message: string, line?: number): undefined {
+  private refuse(code: ProblemCode, message: string, line?: number): undefined {
     const isNew = !this.problems.some(
       (each) => each.message === message || (code !== "bad-row" && each.code === code),
     );

@@ -1,4 +1,11 @@
-import { didYouMean, foldName, type Problem, ProblemError, quote } from "@tickwork/documents";
+import {
+  didYouMean,
+  foldName,
+  type Problem,
+  type ProblemCode,
+  ProblemError,
+  quote,
+} from "@tickwork/documents";
 import type { Banner, Item, Period } from "../banner/banner.ts";
 import { GAMES, NO, wordsOf, YES } from "./layouts.ts";
 import { listOf } from "./words.ts";
@@ -183,7 +190,7 @@ export class ResultReader {
     const names = this.tierNames();
     const hasFlag = (flag: boolean): boolean => this.seen.some(({ flags }) => flags.has(flag));
     return this.seen.map(({ detail, flags, sought, unknown }, tier) => {
-      const note = (code: string, fault: string): Detail => {
+      const note = (code: ProblemCode, fault: string): Detail => {
         notes.push({
           code,
           message: `${fault} The featured rules of ${quote(names[tier])} are untested.`,

@@ -1,9 +1,9 @@
-import { didYouMean, type Path, quote } from "@tickwork/documents";
+import { didYouMean, type Path, type ProblemCode, quote } from "@tickwork/documents";
 import { percent } from "../percent.ts";
 import type { Item } from "./banner.ts";
 import type { WrittenBanner, WrittenItem, WrittenTier } from "./schema.ts";
 
-export type Report = (code: string, path: Path, message: string) => void;
+export type Report = (code: ProblemCode, path: Path, message: string) => void;
 
 export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 

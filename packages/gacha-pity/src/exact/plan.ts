@@ -1,4 +1,4 @@
-import { type Problem, ProblemError, quote, validate } from "@tickwork/documents";
+import { type Problem, type ProblemCode, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type Banner, copiesOf } from "../banner/banner.ts";
 import { bannerSchema, name } from "../banner/schema.ts";
@@ -53,7 +53,9 @@ export function loadPlan(json: unknown): Plan {
   const isEarning = Boolean(plan.daily || plan.weekly);
   const message = 'With "daily" or "weekly" income, each banner needs its length in "days".';
   const problems = plan.banners.flatMap(({ days }, i) =>
-    isEarning && days === undefined ? { code: "bad-field", message, path: ["banners", i] } : [],
+    isEarning && days === undefined
+      ? { code: "bad-field" as const, message, path: ["banners", i] }
+      : [],
   );
   if (problems.length > 0) throw new ProblemError(problems);
   return plan;
@@ -210,7 +212,7 @@ function requireCompatible(
   const problems: Problem[] = [];
   const currency = banners.find((banner) => banner.currency)?.currency;
   for (const [i, entry] of plan.banners.entries()) {
-    const report = (code: string, message: string): number =>
+    const report = (code: ProblemCode, message: string): number =>
       problems.push({ code, message, path: ["banners", i] });
     const first = groups.indexOf(groups[i]);
     if (banners[i].currency !== currency)

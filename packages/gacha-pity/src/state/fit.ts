@@ -56,7 +56,7 @@ export function progressOf(banner: Banner, saved: unknown): Progress {
   const problems = changes
     .filter(({ code }) => NEEDS_RESTORE.includes(code))
     .map(({ message }) => ({
-      code: "bad-state",
+      code: "bad-state" as const,
       message: `${message} If the banner was patched, pass the state through restore.`,
     }));
   if (problems.length > 0) throw new ProblemError(problems);

@@ -46,16 +46,20 @@ export function ruleTraps({ plan, document }: Graph): Problem[] {
         rule.activation === "repeat" &&
         !canStop(plan, rule, [...reachable([rule], runBy)]) &&
         'Once it fires it can never stop: it uses nothing up, and changes nothing that its "if" reads. Give it something to pay.',
-    };
+    } satisfies { [Code in Problem["code"]]?: unknown };
     return Object.entries(messages).flatMap(([code, message]) =>
       message && !rule.allow.includes(code)
-        ? { code, message: `${quote(rule.id)}: ${message}`, path: rule.path }
+        ? {
+            code: code as keyof typeof messages,
+            message: `${quote(rule.id)}: ${message}`,
+            path: rule.path,
+          }
         : [],
     );
   };
   return [
     ...unused.map(({ id }) => ({
-      code: "trap-unused-table",
+      code: "trap-unused-table" as const,
       message: `Nothing reads the table ${quote(id)}.`,
       path: ["tables", id],
     })),

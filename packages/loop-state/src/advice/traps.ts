@@ -21,7 +21,7 @@ export function trapsOf(
     file.edges.map(({ id, fields }) => [id, fields.kind === "resource" ? fields.flow.trim() : ""]),
   );
   const idle = idleNodes(graph, hasPlayer);
-  const checks: Record<string, (actor: Actor) => string | undefined> = {
+  const checks: { [Code in Problem["code"]]?: (actor: Actor) => string | undefined } = {
     "trap-one-draw": (actor) => oneDrawForMany(actor, graph),
     "trap-weight-is-quantity": weightIsQuantity,
     "trap-percent-total": (actor) => percentTotal(actor, texts),
@@ -35,7 +35,7 @@ export function trapsOf(
     const allowed = [asObject(document.nodes[element.path[1] as number].data).allow].flat();
     return Object.entries(checks).flatMap(([code, check]) => {
       const message = allowed.includes(code) ? undefined : check(node);
-      return message ? graph.locate(problemAt(element, code, message)) : [];
+      return message ? graph.locate(problemAt(element, code as Problem["code"], message)) : [];
     });
   });
   return [...inDiagram, ...ruleTraps(graph)];

@@ -35,7 +35,7 @@ export function checkPlan(plan: Plan): Checked {
     runsOf(rule).flatMap((id) => plan.script.rules.get(id) ?? []),
   );
   const circles = [...cyclic].map(({ id, path }) => ({
-    code: "rule-cycle",
+    code: "rule-cycle" as const,
     message: `${quote(id)} runs itself, directly or through other rules. To do something again and again, use "activation: repeat".`,
     path,
   }));

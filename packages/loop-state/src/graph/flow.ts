@@ -1,4 +1,4 @@
-import { type Path, quote } from "@tickwork/documents";
+import { type Path, type ProblemCode, quote } from "@tickwork/documents";
 import { splitReference } from "../expression/tokens.ts";
 import { createFormula, type Names } from "./formulas.ts";
 import { type Actor, type Flow, isActor, type Pool } from "./plan.ts";
@@ -13,7 +13,7 @@ const DICE = /^(\d*)\s*d\s*(\d+)$/i;
 
 export interface Context extends Names {
   /** Records a diagnostic on the element being read. `outcome` says how a run carries on. */
-  warn(code: string, cause: string, outcome: string): void;
+  warn(code: ProblemCode, cause: string, outcome: string): void;
   /** Suggests the node that an unknown id may have meant. */
   hint(id: string): string;
 }
@@ -34,7 +34,7 @@ export function isLiteralFlow(text: string): boolean {
 
 export function readFlow(written: string, edge: Ends, context: Context): Flow {
   const text = written.trim();
-  const instead = (value: number, code: string, why: string): Flow => {
+  const instead = (value: number, code: ProblemCode, why: string): Flow => {
     context.warn(code, `The flow ${quote(text)} ${why}.`, `It counts as ${value}.`);
     return constant(value);
   };

@@ -119,7 +119,7 @@ export function assemble({
     )
       return [];
     const cause = `The flow is the Parameter ${quote(flow.parameter.id)}, which is negative.`;
-    return { code: "flow-unreadable", id, message: `${cause} It counts as 1.`, cause };
+    return { code: "flow-unreadable" as const, id, message: `${cause} It counts as 1.`, cause };
   });
   const readable = file.nodes.filter(({ fields }) => !("activation" in fields));
   const labels = [...groupBy(readable, ({ label }) => label.toLowerCase())];

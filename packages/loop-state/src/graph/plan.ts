@@ -1,6 +1,6 @@
 // A plan is a graph analysed once: every text parsed, every id resolved, every list in the order
 // that a step needs. The step program is lowered from it.
-import type { Path } from "@tickwork/documents";
+import type { Path, ProblemCode } from "@tickwork/documents";
 import type { Comparison, Each, Expression, Written } from "../expression/syntax.ts";
 import type { Expr, Generator } from "../program/program.ts";
 import type { Script } from "../rules/script.ts";
@@ -44,7 +44,7 @@ export interface Parameter extends Element {
 
 /** Why a Register has no value. */
 export interface NoValue {
-  readonly code: `M_REG_${string}`;
+  readonly code: Extract<ProblemCode, `M_REG_${string}`>;
   /** The finer cause of a parse or arithmetic fault. */
   readonly detail?: string;
   readonly column?: number;
@@ -155,7 +155,7 @@ export interface Stage {
 }
 
 export interface Diagnostic {
-  readonly code: string;
+  readonly code: ProblemCode;
   /** An edge's id; for `router-cycle` and `gate-no-weight`, a node's. */
   readonly id: string;
   readonly message: string;

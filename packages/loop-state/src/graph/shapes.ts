@@ -1,10 +1,10 @@
-import { quote } from "@tickwork/documents";
+import { type ProblemCode, quote } from "@tickwork/documents";
 import { connected, reachable, unique } from "../collections.ts";
 import { type Actor, isCapped, isRelay, isRouter, type Plan } from "./plan.ts";
 
 /** A refusal, and the node at fault. */
 export interface ShapeFault {
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly id: string;
   readonly message: string;
 }

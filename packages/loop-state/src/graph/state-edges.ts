@@ -1,4 +1,4 @@
-import { quote } from "@tickwork/documents";
+import { type ProblemCode, quote } from "@tickwork/documents";
 import type { Comparison } from "../expression/syntax.ts";
 import { splitReference } from "../expression/tokens.ts";
 import type { EdgeFields } from "./file.ts";
@@ -22,7 +22,7 @@ interface Ends {
 
 /** An invalid state edge gives one diagnostic and no edge: it never runs on a guess. */
 export function readStateEdge(fields: Fields, ends: Ends, context: Context): StateEdge | undefined {
-  const drop = (code: string, why: string): undefined => {
+  const drop = (code: ProblemCode, why: string): undefined => {
     context.warn(code, why, "The edge does nothing.");
   };
   switch (fields.mode) {
@@ -40,7 +40,7 @@ export function readStateEdge(fields: Fields, ends: Ends, context: Context): Sta
   }
 }
 
-type Drop = (code: string, why: string) => undefined;
+type Drop = (code: ProblemCode, why: string) => undefined;
 
 function readDelay(delay: unknown, context: Context): number {
   if (typeof delay === "number" && Number.isInteger(delay) && delay >= 0) return delay;

@@ -1,4 +1,4 @@
-import { nearest, type Path, type Problem, quote } from "@tickwork/documents";
+import { nearest, type Path, type Problem, type ProblemCode, quote } from "@tickwork/documents";
 import { SCRIPT_KEYS } from "../rules/schema.ts";
 import { type Fields, FLOW_FIELDS, NODE_FIELDS } from "./fields.ts";
 import { type FileEdge, type FileNode, STATE_FIELDS } from "./file.ts";
@@ -13,7 +13,7 @@ const RUNNING: Record<string, string> = {
   "gate-no-weight": "None of its branches has a weight, so it moves nothing.",
 };
 
-export function runningDiagnostic({ code, id }: { code: string; id: string }): Diagnostic {
+export function runningDiagnostic({ code, id }: { code: ProblemCode; id: string }): Diagnostic {
   return { code, id, message: RUNNING[code] };
 }
 
@@ -32,7 +32,7 @@ const FIELD_OF_CODE: [prefix: string, field: string][] = [
 
 export function problemAt(
   { id, path }: { id: string; path: Path },
-  code: string,
+  code: ProblemCode,
   message: string,
   field?: string,
 ): Problem {
@@ -135,7 +135,11 @@ function ignoredValues(graph: Graph): Problem[] {
   const unread = ["rules", "tables", "traits"].filter((key) => file.dialect < 3 && key in document);
   return [
     ...[...file.nodes, ...file.edges].flatMap(ofElement),
-    ...unread.map((key) => ({ code: "field-unread", message: onlyOurs(key), path: [key] })),
+    ...unread.map((key) => ({
+      code: "field-unread" as const,
+      message: onlyOurs(key),
+      path: [key],
+    })),
   ];
 }
 
@@ -184,11 +188,13 @@ function nearMisses(graph: Graph): Problem[] {
     return [
       ...slipsIn(asObject(raw.data), real, [...element.path, "data"]),
       ...slipsIn(raw, ["data"], element.path),
-      ...misplaced.map((key) => ({
-        code: "near-miss",
-        message: `${quote(key)} would be passed over here. It belongs inside "data".`,
-        path: [...element.path, key],
-      })),
+      ...misplaced.map(
+        (key): Problem => ({
+          code: "near-miss",
+          message: `${quote(key)} would be passed over here. It belongs inside "data".`,
+          path: [...element.path, key],
+        }),
+      ),
     ];
   };
   const { document, file } = graph;

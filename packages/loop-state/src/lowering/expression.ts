@@ -1,5 +1,5 @@
 // Operators and ordinary functions.
-import { foldName, quote } from "@tickwork/documents";
+import { foldName, type ProblemCode, quote } from "@tickwork/documents";
 import { groupBy } from "../collections.ts";
 import {
   AGGREGATES,
@@ -62,7 +62,7 @@ import { keyOf, number, UNKNOWN, type Value } from "./values.ts";
 interface Arithmetic {
   readonly of: (b: Builder, args: Expr[]) => Expr;
   /** When there is no result, and why. */
-  readonly fails?: (args: Expr[]) => [test: Expr, why: string, code?: string];
+  readonly fails?: (args: Expr[]) => [test: Expr, why: string, code?: ProblemCode];
   /** Whether finite arguments can give a result that is too large. */
   readonly grows?: boolean;
 }

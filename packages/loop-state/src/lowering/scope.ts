@@ -1,5 +1,5 @@
 // Where an expression is being lowered: what it may name, and what happens if it has no value.
-import { quote } from "@tickwork/documents";
+import { type ProblemCode, quote } from "@tickwork/documents";
 import type { Each, Expression, Span, Written } from "../expression/syntax.ts";
 import { isFault, registersIn } from "../graph/formulas.ts";
 import type { Formula } from "../graph/plan.ts";
@@ -182,14 +182,14 @@ export class Scope {
   }
 
   /** A problem that the text shows without running. If the model runs all the same, it is a fault. */
-  refuse(at: Span, message: string, code = "bad-expression"): Value {
+  refuse(at: Span, message: string, code: ProblemCode = "bad-expression"): Value {
     this.model.report(problemIn(this.context.written, at.start, message, code), this.setting);
     this.check(1, at, [message], { code });
     return UNKNOWN;
   }
 
   /** If the test holds, the part has no value. The message is the part's text, followed by `why`. */
-  require(isBad: Expr, at: Span, why: readonly Shown[], code = "no-value"): void {
+  require(isBad: Expr, at: Span, why: readonly Shown[], code: ProblemCode = "no-value"): void {
     if (isBad !== 0) this.check(isBad, at, [`${quote(this.textOf(at))} `, ...why], { code });
   }
 

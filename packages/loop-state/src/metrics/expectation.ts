@@ -95,7 +95,7 @@ export function expectationsOf(
     const unknown = profiles
       .filter((name) => !profileNames.includes(name))
       .map((name) => ({
-        code: "unknown-name",
+        code: "unknown-name" as const,
         message: `There is no profile ${quote(name)}.${didYouMean(name, profileNames)}`,
         path,
       }));

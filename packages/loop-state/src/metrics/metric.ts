@@ -1,5 +1,5 @@
 // A metric is a statistic, over runs, of one number taken from each run, or arithmetic over several.
-import { foldName, ProblemError, quote } from "@tickwork/documents";
+import { foldName, type Problem, type ProblemCode, ProblemError, quote } from "@tickwork/documents";
 import { parseExpression } from "../expression/parse.ts";
 import {
   type Application,
@@ -41,7 +41,7 @@ export function metricError(
   text: string,
   offset: number,
   message: string,
-  code = "bad-metric",
+  code: ProblemCode = "bad-metric",
 ): ProblemError {
   return new ProblemError({
     code,
@@ -151,11 +151,13 @@ function statisticOf(graph: Graph, text: string, call: Application): Statistic {
 }
 
 function requireNoProblems({ problems }: Lowering, from = 0): void {
-  const found = problems.slice(from).map(({ problem: { code, message, offset = 0 } }) => ({
-    code: code.startsWith("M_REG") || code === "unknown-name" ? "unknown-name" : "bad-metric",
-    message,
-    column: offset + 1,
-  }));
+  const found = problems.slice(from).map(
+    ({ problem: { code, message, offset = 0 } }): Problem => ({
+      code: code.startsWith("M_REG") || code === "unknown-name" ? "unknown-name" : "bad-metric",
+      message,
+      column: offset + 1,
+    }),
+  );
   if (found.length > 0)
     throw new ProblemError([...new Map(found.map((each) => [each.message, each])).values()]);
 }

@@ -1,4 +1,4 @@
-import { check, type Path, type Problem, quote } from "@tickwork/documents";
+import { check, type Path, type Problem, type ProblemCode, quote } from "@tickwork/documents";
 import type * as z from "zod";
 import { type GraphDocument, SCHEMAS } from "../graph/file.ts";
 import { asObject, type Json } from "../graph/json.ts";
@@ -101,7 +101,7 @@ class Expander {
 
   private read<Value>(
     phrase: Phrase<Value>,
-    code: string,
+    code: ProblemCode,
     text: unknown,
     path: Path,
   ): Value | undefined {

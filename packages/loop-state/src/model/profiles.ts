@@ -6,6 +6,7 @@ import {
   isNumberCell,
   numberReader,
   type Problem,
+  type ProblemCode,
   ProblemError,
   quote,
   type Row,
@@ -166,7 +167,7 @@ interface SheetRecord {
 
 const isFilled = ({ text }: Cell): boolean => text !== "";
 
-function problemAt({ line, column }: Cell, code: string, message: string): Problem {
+function problemAt({ line, column }: Cell, code: ProblemCode, message: string): Problem {
   return { code, message, line, column };
 }
 

@@ -1,4 +1,4 @@
-import { ProblemError } from "@tickwork/documents";
+import { type ProblemCode, ProblemError } from "@tickwork/documents";
 import { grouped, LIMITS } from "../limits.ts";
 import { add, equal } from "./operations.ts";
 import {
@@ -23,7 +23,7 @@ export class Builder<Event = unknown> implements Tables<Event> {
   readonly sites: Site[] = [];
   readonly events: Event[] = [];
   readonly faults: Fault[] = [];
-  readonly warnings: { code: string; id: string }[] = [];
+  readonly warnings: { code: ProblemCode; id: string }[] = [];
   /** How many loops enclose the statement that comes next. */
   loopDepth = 0;
   current: Statement[] = [];
@@ -152,7 +152,7 @@ export class Builder<Event = unknown> implements Tables<Event> {
     this.when(test, () => this.push(statement("note", this.events.push(event) - 1, args)));
   }
 
-  warn(test: Expr, code: string, id: string): void {
+  warn(test: Expr, code: ProblemCode, id: string): void {
     this.when(test, () => this.push(statement("warn", this.warnings.push({ code, id }) - 1)));
   }
 

@@ -1,6 +1,6 @@
 // The step program: what a model does, in a few kinds of statement over numbered slots. A model
 // is lowered to it once. The interpreter, the compiler and the exact solver know nothing else.
-import type { Path } from "@tickwork/documents";
+import type { Path, ProblemCode } from "@tickwork/documents";
 
 /** Every value is a double. A test gives 1 or 0. `operations.ts` defines them all. */
 export type Operator =
@@ -119,7 +119,7 @@ export type Wording = readonly (
 )[];
 
 export interface Fault {
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly path?: Path;
   /** Where the failing part starts in the text at `path`, from 0. */
   readonly offset?: number;
@@ -136,7 +136,7 @@ export interface Tables<Event = unknown> {
   readonly sites: readonly Site[];
   readonly events: readonly Event[];
   readonly faults: readonly Fault[];
-  readonly warnings: readonly { readonly code: string; readonly id: string }[];
+  readonly warnings: readonly { readonly code: ProblemCode; readonly id: string }[];
 }
 
 /** A program that makes a whole run from nothing, and gives its results with `output`. */

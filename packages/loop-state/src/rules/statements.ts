@@ -1,5 +1,5 @@
 // Reads what stands under a rule's `do`.
-import { type Path, type Problem, quote } from "@tickwork/documents";
+import { type Path, type Problem, type ProblemCode, quote } from "@tickwork/documents";
 import { type Parser, parseWith } from "../expression/parse.ts";
 import type { Each, Expression, Written } from "../expression/syntax.ts";
 import { asObject } from "../graph/json.ts";
@@ -11,7 +11,7 @@ export function problemIn(
   { text, path, isInKey }: Written,
   offset: number,
   message: string,
-  code = "bad-expression",
+  code: ProblemCode = "bad-expression",
 ): Problem {
   return {
     code,

@@ -23,7 +23,12 @@ export function rewriteValues(
   const result = Object.entries(values).reduce((source, [id, value]) => {
     const document = parseDocument(source);
     const path = pathOf(graph, document.value, id);
-    const { line = 1, column = 1 } = document.locate({ code: "", message: "", path, offset: 0 });
+    const { line = 1, column = 1 } = document.locate({
+      code: "bad-field",
+      message: "",
+      path,
+      offset: 0,
+    });
     const lineStarts = Array.from(
       source.matchAll(/^\uFEFF?|\r\n?|\n/g),
       (match) => match.index + match[0].length,

@@ -1,4 +1,4 @@
-import { quote } from "@tickwork/documents";
+import { type ProblemCode, quote } from "@tickwork/documents";
 import * as z from "zod";
 import type { Catalog } from "../definitions/catalog.ts";
 import type { BoardDefinition, ModuleDefinition } from "../definitions/definitions.ts";
@@ -61,7 +61,7 @@ export function readBoard(
   at: Reader,
   [idKey, revisionKey]: readonly [string, string],
   catalog: Catalog,
-  code: string,
+  code: ProblemCode,
 ): BoardDefinition | undefined {
   const id = at.field(idKey, idSchema, code);
   const revision = at.field(revisionKey, revisionSchema, code);
@@ -111,7 +111,7 @@ export function readCircuit<Code extends string = never>(
 export function readTick(
   at: Reader,
   worldTick: number | undefined,
-  code: string,
+  code: ProblemCode,
 ): number | undefined {
   const tick = at.field("tick_number", counterSchema, code);
   if (tick === undefined || worldTick === undefined || tick === worldTick) return tick;
@@ -130,7 +130,7 @@ export interface LoosePart {
 }
 
 /** `code` stands in for all the codes of an installed part. */
-export function readPart(at: Reader, catalog: Catalog, code?: string): LoosePart | undefined {
+export function readPart(at: Reader, catalog: Catalog, code?: ProblemCode): LoosePart | undefined {
   if (!at.hasKeys(code ?? "invalid_module_instance", PART_KEYS)) return undefined;
   at.field("schema_version", versionOne, code ?? "invalid_instance_version");
   const revision = at.field(

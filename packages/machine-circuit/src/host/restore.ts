@@ -1,4 +1,4 @@
-import { quote } from "@tickwork/documents";
+import { type ProblemCode, quote } from "@tickwork/documents";
 import * as z from "zod";
 import {
   BOARD_KEYS,
@@ -38,7 +38,7 @@ export interface HostRules extends CircuitRules {
   /** Without devices, nothing about them is checked. */
   readonly access: AccessControl | undefined;
   /** The code for a host whose circuit is no object. */
-  readonly code: string;
+  readonly code: ProblemCode;
 }
 
 /** Reads the fields of `HOST_KEYS`, bar the id. A job comes back paused. */
@@ -107,7 +107,7 @@ function readBoards(at: Reader, host: Host, catalog: Catalog): void {
   }
 }
 
-function isFree(at: Reader, key: string, host: Host, code: string): boolean {
+function isFree(at: Reader, key: string, host: Host, code: ProblemCode): boolean {
   const id = at.raw(key) as string;
   const isTaken = host.moduleOf(id) !== undefined || host.boardId === id || host.spares.has(id);
   if (isTaken) at.fault(code, `Another part or board has the id ${quote(id)}.`, key);

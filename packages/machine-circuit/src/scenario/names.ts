@@ -1,4 +1,4 @@
-import { didYouMean, type Path, type Problem, quote } from "@tickwork/documents";
+import { didYouMean, type Path, type Problem, type ProblemCode, quote } from "@tickwork/documents";
 import type { WireRecord } from "../circuit/records.ts";
 import { REASONS } from "../codes.ts";
 import type { ModuleDefinition } from "../definitions/definitions.ts";
@@ -42,7 +42,7 @@ export class Names {
     };
   }
 
-  refuse(code: string, message: string, path: Path): undefined {
+  refuse(code: ProblemCode, message: string, path: Path): undefined {
     this.problems.push({ code, message, path });
   }
 
@@ -51,17 +51,18 @@ export class Names {
     return result.ok;
   }
 
-  unknown(kind: string, name: string, candidates: Iterable<string>, path: Path): undefined {
+  unknown(
+    kind: Named | "actuator" | "module" | "slot" | "code",
+    name: string,
+    candidates: Iterable<string>,
+    path: Path,
+  ): undefined {
     const hint = this.problems.length < HINTS_MAX ? didYouMean(name, candidates) : "";
     return this.refuse(`unknown_${kind}`, `There is no ${kind} ${quote(name)}.${hint}`, path);
   }
 
   /** Requires something of this kind and this name. */
-  has(
-    kind: "host" | "device" | "supply" | "part" | "board" | "gas" | "wall" | "player",
-    name: string,
-    path: Path,
-  ): boolean {
+  has(kind: Named, name: string, path: Path): boolean {
     const { sites, access, grid, owners } = this.world;
     const known = {
       host: sites,
@@ -156,3 +157,5 @@ export function wireIdOf(entry: WireEntry): string {
     ? endsOf(entry).join(" -> ")
     : (entry.id ?? `${entry.from} -> ${entry.to}`);
 }
+
+type Named = "host" | "device" | "supply" | "part" | "board" | "gas" | "wall" | "player";

@@ -82,7 +82,7 @@ async function ask(candidate: Candidate, { id, input }: Probe): Promise<unknown>
   } catch (error) {
     if (error instanceof ProblemError) throw error;
     const problem = {
-      code: "candidate-failed",
+      code: "candidate-failed" as const,
       message: `The candidate threw on probe ${id}: ${error}`,
     };
     throw Object.assign(new ProblemError(problem), { cause: error });

@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { ProblemError, quote, validate } from "@tickwork/documents";
+import { type ProblemCode, ProblemError, quote, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { type CheckOptions, type CheckReport, checkPosture } from "../check/check.ts";
 import { stateRecord } from "../oracle/records.ts";
@@ -47,7 +47,7 @@ class Program {
   private unread = "";
   private stderr = "";
   /** Why no more answers can come. */
-  private ending: { code: string; what: string } | undefined;
+  private ending: { code: ProblemCode; what: string } | undefined;
   private isSound = false;
   private wake = (): void => {};
 
@@ -153,19 +153,19 @@ class Program {
     });
   }
 
-  private end(code: string, what: string): void {
+  private end(code: ProblemCode, what: string): void {
     this.ending ??= { code, what };
     this.wake();
   }
 
-  private problem(code: string, what: string, id: string): ProblemError {
+  private problem(code: ProblemCode, what: string, id: string): ProblemError {
     const lastLines = this.stderr
       .split(/\r?\n/)
       .filter((line) => line.trim() !== "")
       .slice(-5);
     return new ProblemError([
       { code, message: `On probe ${id} the candidate ${what}.` },
-      ...lastLines.map((message) => ({ code: "candidate-stderr", message })),
+      ...lastLines.map((message) => ({ code: "candidate-stderr" as const, message })),
     ]);
   }
 }

@@ -1,4 +1,4 @@
-import { ProblemError, validate } from "@tickwork/documents";
+import { type ProblemCode, ProblemError, validate } from "@tickwork/documents";
 import * as z from "zod";
 import { QVM_LIMITS } from "./limits.ts";
 import { isBranch, OPCODES } from "./opcodes.ts";
@@ -50,7 +50,7 @@ const FIELDS = [
   "jtrgLength",
 ] as const;
 
-function refuse(code: string, message: string): never {
+function refuse(code: ProblemCode, message: string): never {
   throw new ProblemError({ code, message });
 }
 

@@ -1,4 +1,10 @@
-import { didYouMean, nearest, type Path, type Problem } from "@tickwork/documents";
+import {
+  didYouMean,
+  nearest,
+  type Path,
+  type Problem,
+  type ProblemCode,
+} from "@tickwork/documents";
 import { LIMITS } from "../limits.ts";
 
 /** A name that was not found, and those that it may have meant. */
@@ -20,7 +26,7 @@ export class Findings {
   readonly warnings: Problem[] = [];
   private readonly broken = new Set<string>();
 
-  error(code: string, message: string, path: Path, guess?: Guess): void {
+  error(code: ProblemCode, message: string, path: Path, guess?: Guess): void {
     // A value that could not be read has a stand-in, whose own faults would only be noise.
     const isBroken = (_: unknown, i: number): boolean =>
       this.broken.has(JSON.stringify(path.slice(0, i + 1)));
@@ -29,7 +35,7 @@ export class Findings {
     this.broken.add(JSON.stringify(path));
   }
 
-  warn(code: string, message: string, path: Path, guess?: Guess): void {
+  warn(code: ProblemCode, message: string, path: Path, guess?: Guess): void {
     if (this.warnings.length <= LIMITS.findings) add(this.warnings, { code, message, path }, guess);
   }
 }

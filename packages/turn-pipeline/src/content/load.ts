@@ -29,7 +29,7 @@ export class GameError extends ProblemError {
 export function loadGame(json: unknown, options: LoadOptions = {}): Game {
   const includes = isTable(json) && json.includes;
   const message = "Only a game in a folder can have includes.";
-  const problems =
+  const problems: Problem[] =
     Array.isArray(includes) && includes.length > 0
       ? [{ code: "bad-include", message, path: ["includes"] }]
       : [];

@@ -1,4 +1,4 @@
-import { quote } from "@tickwork/documents";
+import { type ProblemCode, quote } from "@tickwork/documents";
 import { own } from "../collections.ts";
 import type { Game } from "../content/game.ts";
 import { KINDS } from "../state/state.ts";
@@ -64,7 +64,7 @@ const OUTCOMES = {
 type Role = keyof typeof OUTCOMES;
 
 export interface Doubt {
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly message: string;
   readonly name?: string;
   readonly known?: Iterable<string>;

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { DOCUMENT_LIMITS, ProblemError, quote } from "@tickwork/documents";
+import { DOCUMENT_LIMITS, type ProblemCode, ProblemError, quote } from "@tickwork/documents";
 import { loadGameFolder } from "../content/files.ts";
 import type { Game } from "../content/game.ts";
 import type { LoadOptions } from "../content/load.ts";
@@ -29,7 +29,7 @@ export function readGame(path: string, { onFile, ...options }: ReadOptions = {})
   function read(name: string): { text: string; file: string } {
     const file = join(folder, name);
     onFile?.(file);
-    const refuse = (code: string, fault: string): ProblemError =>
+    const refuse = (code: ProblemCode, fault: string): ProblemError =>
       new ProblemError({ code, message: `The file ${quote(name)} ${fault}.`, file });
     try {
       const real = realpathSync(file);

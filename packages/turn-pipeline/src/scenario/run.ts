@@ -1,4 +1,4 @@
-import { type Problem, quote } from "@tickwork/documents";
+import { type Problem, type ProblemCode, quote } from "@tickwork/documents";
 import { own } from "../collections.ts";
 import type { Game } from "../content/game.ts";
 import { booleanOf } from "../content/reader.ts";
@@ -46,7 +46,7 @@ export function runScenario(
   let steps = 0;
   for (const step of fields.steps) {
     steps++;
-    const fail = (code: string, message: string): void => {
+    const fail = (code: ProblemCode, message: string): void => {
       failures.push({ code, message, path: step.at, step: steps });
     };
     const played = attemptTurn(game, last.state, actionOf(step), {

@@ -1,5 +1,5 @@
 import { fnv32, SplitMix64 } from "@tickwork/determinism";
-import { type Path, type Problem, ProblemError } from "@tickwork/documents";
+import { type Path, type Problem, type ProblemCode, ProblemError } from "@tickwork/documents";
 import type { Game } from "../content/game.ts";
 import type { Offer } from "../content/offers.ts";
 import type { StoryEvent } from "../content/schema.ts";
@@ -117,7 +117,12 @@ export function pickWeighted<Entry>(
 
 const WARNINGS_KEPT = 100;
 
-export function warn({ game, warnings }: Scope, code: string, message: string, at?: Path): void {
+export function warn(
+  { game, warnings }: Scope,
+  code: ProblemCode,
+  message: string,
+  at?: Path,
+): void {
   if (warnings.length >= WARNINGS_KEPT) return;
   const problem = at ? game.locate({ code, message, path: at }) : { code, message };
   const isSame = (other: Problem): boolean =>
