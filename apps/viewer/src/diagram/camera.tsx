@@ -13,8 +13,19 @@ interface CameraProps {
   readonly node?: number;
 }
 
-function boundsOf({ nodes, groups }: Layout): Record<"x" | "y", [low: number, high: number]> {
-  const boxes = [...nodes, ...groups.values()];
+function boundsOf({
+  nodes,
+  groups,
+  edges,
+}: Layout): Record<"x" | "y", [low: number, high: number]> {
+  // A label needs no margin of its own.
+  const labels = edges.map(({ label: { x, y, width = 0 } }) => ({
+    x,
+    y,
+    width: width - 2 * MARGIN,
+    height: 0,
+  }));
+  const boxes = [...nodes, ...groups.values(), ...labels];
   const span = (axis: "x" | "y", side: "width" | "height"): [number, number] => [
     boxes.reduce((low, box) => Math.min(low, box[axis] - box[side] / 2), Infinity) - MARGIN,
     boxes.reduce((high, box) => Math.max(high, box[axis] + box[side] / 2), -Infinity) + MARGIN,
@@ -66,8 +77,8 @@ export function Camera({ layout, leastZoom = 0.02, scene, node }: CameraProps): 
       Math.abs(y + box.y * zoom - height / 2) < (height - box.height * zoom) / 2;
     if (zoom < 0.45 || !isInView) setCenter(box.x, box.y, { zoom: Math.max(zoom, 0.9) });
   });
-  const isCut = layout.nodes.length > 0 && whole < 0.95 * leastZoom;
+  const isCut = layout.nodes.length > 0 && whole < 0.98 * leastZoom;
   return (
-    isCut && <MiniMap pannable ariaLabel="The whole diagram" style={{ width: 120, height: 80 }} />
+    isCut && <MiniMap pannable ariaLabel="The whole diagram" style={{ width: 100, height: 64 }} />
   );
 }

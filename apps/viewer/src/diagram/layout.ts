@@ -9,6 +9,8 @@ export interface Layout {
   readonly nodes: readonly Box[];
   readonly groups: ReadonlyMap<number, Box>;
   readonly edges: readonly (Omit<Route, "trail"> & {
+    readonly label: Point & Partial<Size>;
+
     readonly from: number;
     readonly to: number;
   })[];
@@ -44,8 +46,16 @@ class Taken {
   }
 }
 
-/** How far above or under its line a label may stand, in halves of its height. */
-const LIFTS = [0, -1, 1, -2, 2, -3, 3, -4, 4, -6, 6];
+/** Where a label may stand off its line, across and down, in halves of its own size. */
+const SHIFTS = [
+  [0, 0],
+  ...[1, 2, 3, 4, 6].flatMap((by) => [
+    [0, -by],
+    [0, by],
+    [by, 0],
+    [-by, 0],
+  ]),
+];
 
 /** The spot on or beside its line that covers nothing, and if possible lies on no other line. */
 function spotFor(
@@ -58,11 +68,15 @@ function spotFor(
   const distance = ({ x, y }: Point): number => Math.hypot(x - label.x, y - label.y);
   const points = [label, ...trail.slice(1, -1).sort((a, b) => distance(a) - distance(b))];
   let best = { cost: Infinity, box: { ...label, ...size } };
-  for (const lift of LIFTS)
+  for (const [across, down] of SHIFTS)
     for (const point of points) {
-      const away = 45 * Math.abs(lift) + distance(point) / 3;
+      const away = 45 * Math.abs(down) + 60 * Math.abs(across) + distance(point) / 3;
       if (away >= best.cost) break;
-      const box = { x: point.x, y: point.y + (lift * size.height) / 2, ...size };
+      const box = {
+        x: point.x + (across * size.width) / 2,
+        y: point.y + (down * size.height) / 2,
+        ...size,
+      };
       if (solid.meets(box)) continue;
       const cost = away + (lines.meets(box, edge) ? 70 : 0);
       if (cost < best.cost) best = { cost, box };
@@ -72,14 +86,14 @@ function spotFor(
 
 export function layOut(shape: Shape, isNarrow: boolean): Layout {
   const { centres, groups, bends } = place(shape, isNarrow);
-  const nodes = shape.nodes.map(({ width, height }, i) => {
+  const nodes = shape.nodes.map(({ width, height, caption }, i) => {
     const { x, y } = centres[i];
-    return { x, y, width, height };
+    return { x, y, width, height, caption };
   });
   const routes = shape.edges.map(({ from, to }, i) => route(nodes[from], bends[i], nodes[to]));
   const [solid, lines] = [new Taken(), new Taken()];
   for (const [i, box] of nodes.entries()) {
-    const { caption } = shape.nodes[i];
+    const { caption } = box;
     solid.add(box);
     if (caption)
       solid.add({ ...caption, x: box.x, y: box.y + box.height / 2 + roomOf(shape.nodes[i]).drop });

@@ -39,6 +39,7 @@ export interface Placement {
 
 /** Past this many elements a layered layout takes too long, and nodes go on a grid. */
 const LAYERED_MAX = 1600;
+const LOOP_REACH = 36;
 
 /** The node with its caption, as a box whose centre is `drop` under the node's. */
 export function roomOf(node: Shape["nodes"][number]): Size & { readonly drop: number } {
@@ -91,18 +92,24 @@ function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
   const graph = new Graph({ multigraph: true, compound: groups.length > 0 });
   graph.setGraph({
     rankdir: isNarrow ? "TB" : "LR",
-    nodesep: groups.length > 0 ? 44 : 8,
+    nodesep: groups.length > 0 ? 44 : 12,
     edgesep: groups.length > 0 ? 30 : 14,
     // Top to bottom, half of this gap is all the room that a group has for its name.
     ranksep: isNarrow ? (groups.length > 0 ? 44 : 26) : 36,
   });
   for (const group of groups) graph.setNode(`g${group}`, { width: 0, height: 0 });
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  const looped = new Set(edges.flatMap(({ from, to }) => (from === to ? from : [])));
   const isLoose = (i: number): boolean => !linked.has(i) && nodes[i].group === undefined;
   for (const [i, node] of nodes.entries()) {
     if (isLoose(i)) continue;
     const { width, height } = roomOf(node);
-    graph.setNode(`n${i}`, { width, height });
+    // A loop stands where no other edge comes in: above the node, or beside it in a layout that runs down.
+    const extra = looped.has(i) ? 2 * LOOP_REACH : 0;
+    graph.setNode(
+      `n${i}`,
+      isNarrow ? { width: width + extra, height } : { width, height: height + extra },
+    );
     if (node.group !== undefined) graph.setParent(`n${i}`, `g${node.group}`);
   }
   const keys = edges.map(({ from, to, isFeedback, labelWidth = 0, labelHeight = 14 }, i) => {
@@ -133,7 +140,7 @@ function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
     centres,
     groups: new Map(groups.map((group) => [group, graph.node(`g${group}`) as Point & Size])),
     bends: edges.map(({ from, to, isFeedback }, i) => {
-      if (from === to) return loop(centres[from], nodes[from]);
+      if (from === to) return loop(centres[from], nodes[from], isNarrow);
       const bends: Point[] = graph.edge(keys[i]).points.slice(1, -1);
       return isFeedback ? bends.reverse() : bends;
     }),
@@ -165,6 +172,11 @@ function bowed({ nodes, edges }: Shape, centres: readonly Point[]): Point[][] {
   });
 }
 
-function loop({ x, y }: Point, { height }: Size): Point[] {
-  return [-32, 0, 32].map((dx) => ({ x: x + dx, y: y - height / 2 - (dx === 0 ? 36 : 26) }));
+function loop({ x, y }: Point, { width, height }: Size, isBeside = false): Point[] {
+  return [-32, 0, 32].map((along) => {
+    const out = along === 0 ? LOOP_REACH : LOOP_REACH - 10;
+    return isBeside
+      ? { x: x + width / 2 + out, y: y + along / 2 }
+      : { x: x + along, y: y - height / 2 - out };
+  });
 }

@@ -9,11 +9,13 @@ export interface Route {
   readonly trail: readonly Point[];
 }
 
+type End = Point & Size & { readonly caption?: Size };
+
 const GAP = 3;
 const SPACING = 10;
 
 /** A smooth line from the rim of one node to the rim of another, drawn towards its bends. */
-export function route(from: Point & Size, bends: readonly Point[], to: Point & Size): Route {
+export function route(from: End, bends: readonly Point[], to: End): Route {
   const last = bends[bends.length - 1];
   const [start, end] = [rim(from, bends[0]), rim(to, last)];
   const ends = bends.map((bend, i) => (i + 1 < bends.length ? between(bend, bends[i + 1]) : end));
@@ -45,8 +47,12 @@ export function between(a: Point, b: Point): Point {
 }
 
 /** A square node holds a round symbol; any other is a box, whose edges prefer its sides. */
-function rim({ x, y, width, height }: Point & Size, toward: Point): Point {
+function rim({ x, y, width, height, caption }: End, toward: Point): Point {
   const [dx, dy] = [toward.x - x, toward.y - y];
+  // A line that would cross the caption starts under it.
+  const under = height / 2 + (caption?.height ?? 0);
+  if (caption && dy > under && Math.abs(dx) < 0.7 * dy)
+    return { x: x + (dx * under) / dy / 2, y: y + under };
   if (width !== height && Math.abs(dx) > width / 2 && Math.abs(dy) < 2 * Math.abs(dx))
     return {
       x: x + Math.sign(dx) * (width / 2 + GAP),

@@ -23,21 +23,36 @@ function Whisker({ change: { value, low, high } }: Difference): ReactNode {
   );
 }
 
-function rowOf(difference: Difference): ReactNode[] {
+function rowOf(difference: Difference, titles: ReadonlyMap<string, string>): ReactNode[] {
   const { metric, before, after, change } = difference;
   const { value, low, high, method } = change;
+  const verdict =
+    low > 0 ? "▲ higher" : high < 0 ? "▼ lower" : low === high ? "the same" : "not clear";
+  const interval = Number.isFinite(value)
+    ? `${changeText(low, change)} to ${changeText(high, change)}`
+    : "";
   return [
-    metric,
+    <>
+      {titles.get(metric) ?? metric}
+      {Number.isFinite(value) && <p className="note">{verdict}</p>}
+    </>,
     valueText(before.value, before),
     valueText(after.value, after),
     changeText(value, change),
-    method === "exact" ? "exact" : `${changeText(low, change)} to ${changeText(high, change)}`,
+    method === "exact" ? "exact" : interval,
     <Whisker key="whisker" {...difference} />,
-    low > 0 ? "▲ higher" : high < 0 ? "▼ lower" : low === high ? "the same" : "not clear",
   ];
 }
 
-export function DiffView({ diff, file }: { diff: Diff; file: string }): ReactNode {
+export function DiffView({
+  diff,
+  file,
+  titles,
+}: {
+  diff: Diff;
+  file: string;
+  titles: ReadonlyMap<string, string>;
+}): ReactNode {
   const shown = (value: unknown): string => (value === undefined ? "" : String(value));
   const changes = diff.changes.map(({ element, id, change, field, before, after }) => [
     `${element} ${id}`,
@@ -53,9 +68,9 @@ export function DiffView({ diff, file }: { diff: Diff; file: string }): ReactNod
       </p>
       <Table
         name="Paired differences"
-        header={["metric", "before", "after", "change", "95% interval", "", ""]}
-        rows={diff.differences.map(rowOf)}
-        left={[0, 5, 6]}
+        header={["metric", "before", "after", "change", "95% interval", ""]}
+        rows={diff.differences.map((each) => rowOf(each, titles))}
+        left={[0, 5]}
       />
       <h3>What changed</h3>
       {diff.isSame ? (

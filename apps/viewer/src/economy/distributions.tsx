@@ -10,6 +10,14 @@ type Titles = ReadonlyMap<string, string>;
 
 const CHARTS_MAX = 12;
 
+/** The ends of an outline lie outside the values, so they get no label. */
+const ENDLESS = {
+  formatter: (value: number) => number(value),
+  hideOverlap: true,
+  showMinLabel: false,
+  showMaxLabel: false,
+};
+
 interface Spread {
   readonly name?: string;
   readonly histogram: Histogram;
@@ -21,7 +29,7 @@ function Histograms({ title, spreads }: { title: string; spreads: readonly Sprea
     const total = counts.reduce((sum, each) => sum + each, 0);
     return counts.map((each, i) => [start + i * width, each / total]);
   });
-  const shared = { tooltip: tooltip(percent), yAxis: percentAxis({ splitNumber: 3 }) };
+  const shared = { tooltip: tooltip(percent), yAxis: percentAxis({ splitNumber: 4 }) };
   const [{ histogram }] = spreads;
   const outline = ({ name, histogram: { start, width, counts } }: Spread, i: number) =>
     line(i, {
@@ -59,7 +67,12 @@ function Histograms({ title, spreads }: { title: string; spreads: readonly Sprea
       : {
           ...shared,
           legend: {},
-          xAxis: axis("", number, { scale: true, splitNumber: 4 }),
+          xAxis: axis("", number, {
+            min: "dataMin",
+            max: "dataMax",
+            splitNumber: 4,
+            axisLabel: ENDLESS,
+          }),
           series: spreads.map(outline),
         };
   return (
@@ -107,6 +120,8 @@ export function SimView({
       ];
     }),
   );
+  const headings =
+    varied.length > 0 ? ["mean", "95%", "min", "p10", "p50", "p90", "max"] : ["in every run"];
   const own = profiles.flatMap(({ name, values }) => {
     const sets = Object.entries(values).map(
       ([id, value]) => `${titles.get(id) ?? id} to ${number(value)}`,
@@ -136,8 +151,8 @@ export function SimView({
       <Table
         name="Final values"
         rowsAtFirst={columns.length * Math.ceil(12 / columns.length)}
-        header={["Pool", ...named("profile"), "mean", "95%", "min", "p10", "p50", "p90", "max"]}
-        rows={rows}
+        header={["Pool", ...named("profile"), ...headings]}
+        rows={rows.map((row) => row.slice(0, 1 + named().length + headings.length))}
         left={areNamed ? [0, 1] : [0]}
       />
       {own.length > 0 && <p className="note">{own.join(" ")}</p>}

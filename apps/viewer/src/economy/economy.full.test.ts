@@ -111,7 +111,7 @@ test("the page answers while a long simulation runs, and a new request ends it",
 });
 
 test("the Inspector edits timing and when, reads the edge back, and shows diagnostics and the digest", async () => {
-  const model = { ...graphFile(), notes: { kept: [1, null] } };
+  const model = { ...graphFile(), scribbles: { kept: [1, null] } };
   model.nodes[0].data.colour = "teal";
   const cwd = scratch({ "model.json": model });
   const sim = ["loop", "sim", "--runs", "500"];

@@ -37,6 +37,12 @@ export interface Picture {
   readonly links: readonly Link[];
 }
 
+const WHEN: Readonly<Record<string, string>> = {
+  onStart: "at the start",
+  interactive: "by choice",
+  passive: "when run",
+};
+
 function pointOf(position: unknown): Point | undefined {
   const { x, y } = asObject(position) as unknown as Point;
   return Math.abs(x) < 1e7 && Math.abs(y) < 1e7 && x === +x && y === +y ? { x, y } : undefined;
@@ -95,6 +101,8 @@ export function pictureOf(graph: Graph): Picture {
     ...nodes.flatMap(({ id, fields }): Figure[] => {
       if (fields.kind === "parameter" || fields.kind === "register" || drawnAs(id) !== id)
         return [];
+      // The pity counts of a group of banners are hidden, and belong to none of them.
+      if (fields.kind === "pool" && fields.hidden && id.includes(".")) return [];
       const { data, position } = asObject(written.get(id));
       const { label } = asObject(data);
       return [
@@ -118,7 +126,7 @@ export function pictureOf(graph: Graph): Picture {
         id,
         kind: "rule",
         title: `${i + 1}. ${label}`,
-        detail: conditions.join(", "),
+        detail: [WHEN[activation] ?? [], conditions].flat().join(", "),
         activation,
         at: pointOf(positions.get(id)),
       }),

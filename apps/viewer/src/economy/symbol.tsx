@@ -32,7 +32,7 @@ export function NodeSymbol({ figure, value, hasFired }: SymbolProps): ReactNode 
     return (
       <div className={className} title={`${title} (${kind})${detail ? `: ${detail}` : ""}`}>
         <strong>
-          {title} <i>{activation === "automatic" ? "" : ACTIVATIONS[activation]}</i>
+          {title} <i>{activation === "repeat" && ACTIVATIONS.repeat}</i>
         </strong>
         {detail && <small>{shortened(detail)}</small>}
       </div>

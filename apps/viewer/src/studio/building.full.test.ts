@@ -157,13 +157,14 @@ test("a Loop Studio file is edited and saved as itself", async () => {
   const cwd = examples();
   const { page, press, add, save, read } = await openStudio("hard-pity.json", cwd);
   const original = read();
-  await enter(page, "ceiling", 5);
+  await press("Tickets");
+  await enter(page, "Starts at", 50);
   await save();
   expect(changedLines(original, read()).added).toHaveLength(1);
   await add("Source", "gift");
-  await enter(page, "Flow to", "tickets");
+  await enter(page, "Flow to", "Tickets");
   await enter(page, "flow", "2");
-  await press("sr");
+  await press("Pity");
   await press("Delete");
   await save();
   const saved = JSON.parse(read());
@@ -173,7 +174,7 @@ test("a Loop Studio file is edited and saved as itself", async () => {
     target: "tickets",
     data: { flow: "2" },
   });
-  expect(saved.edges.filter(({ target }) => target === "sr")).toEqual([]);
+  expect(JSON.stringify(saved)).not.toContain('"pity"');
   const { values } = await tickworkJson(["loop", "run", "hard-pity.json"], { cwd });
   expect(values.tickets.at(-1)).toBeGreaterThan(values.tickets[0]);
 });

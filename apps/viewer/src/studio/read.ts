@@ -3,7 +3,7 @@ import { type Problem, ProblemError, parseDocument, splitSheetName } from "@tick
 import { readSheet } from "@tickwork/documents/sheets";
 import { withBanners } from "@tickwork/gacha-pity";
 import * as loop from "@tickwork/loop-state";
-import { asObject, sketchOf } from "@tickwork/loop-state/editing";
+import { asObject, rulesOf, sketchOf } from "@tickwork/loop-state/editing";
 import type { Words } from "../economy/answers/answers.tsx";
 import { titlesOf } from "../economy/draft.ts";
 import { type Picture, pictureOf } from "../economy/picture.ts";
@@ -30,6 +30,8 @@ export interface Loaded {
   readonly tracked?: readonly string[];
   /** Pools and families, without those that are hidden. */
   readonly pools: readonly string[];
+  /** A Pool that some rule takes from. */
+  readonly currency?: string;
   readonly families: readonly string[];
   readonly columns: readonly string[];
 }
@@ -88,18 +90,26 @@ function loadedOf(graph: loop.Graph, isShort: boolean): Loaded {
   const rows = Object.values(asObject(model.tables)).map(
     (table) => Object.values(asObject(table))[0],
   );
+  const report = loop.reportOf(graph, steps);
+  const titled = report.map(({ metric, title }) => [metric, title] as const);
+  const taken = rulesOf(graph).flatMap(({ effects }) =>
+    effects.filter(({ kind }) => kind === "takes"),
+  );
   const unplaced = model.nodes.map((node) => ({ ...node, position: undefined }));
   return {
     key: JSON.stringify({ ...model, nodes: unplaced, rulePositions: undefined }),
     subject: { isShort, model, set: {}, mix, config: { baseSeed, runs, steps } },
-    words: { titles: titlesOf(graph), time },
+    words: { titles: new Map([...titled, ...titlesOf(graph)]), time },
     profiles,
     expectations: loop.expectationsOf(
       graph,
       [...profiles.map(({ name }) => name), loop.EVERYONE],
       steps,
     ),
-    report: loop.reportOf(graph, steps),
+    report,
+    currency: taken
+      .map(({ target }) => target)
+      .findLast((id) => shown.some((pool) => pool.id === id)),
     tracked,
     pools: [...new Set(shown.map(({ id, family }) => family ?? id))],
     families: [...new Set(shown.flatMap(({ family }) => family ?? []))],

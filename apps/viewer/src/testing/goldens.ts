@@ -30,8 +30,15 @@ export async function digestsOf(files) {
     times(1000, () => [stream.roll(250_000), generator.next()]),
   );
 
-  for (const { name, graph, seed, steps } of read("loop/vectors/engine.json").runs)
-    keep(`loop vector ${name}`, loop.run(loop.loadGraph(graph), { seed, steps, reports: true }));
+  for (const { name, graph, seed, steps } of read("loop/vectors/engine.json").runs) {
+    try {
+      keep(`loop vector ${name}`, loop.run(loop.loadGraph(graph), { seed, steps, reports: true }));
+    } catch (error) {
+      // One stops on a negative flow, and must do so in the same words.
+      if (!/is negative/.test(error.message)) throw error;
+      keep(`loop vector ${name}`, error.problems);
+    }
+  }
   // Of the files here, only a banner is no model.
   for (const path of matching(/^loop\/(?!character)[^/]*\.(json|yaml)$/)) {
     const graph = loop.loadModel(

@@ -19,7 +19,7 @@ import { SolutionView } from "./solution.tsx";
 import { TornadoView } from "./tornado.tsx";
 import { VerdictsView } from "./verdicts.tsx";
 
-/** The model's own words for its Pools and its time. */
+/** The model's own words for its Pools, the metrics of its report, and its time. */
 export interface Words {
   readonly titles: ReadonlyMap<string, string>;
   readonly time: Graph["time"];
@@ -49,7 +49,11 @@ function blocksOf({ answered, config }: Finding, { titles, time }: Words): React
     }
     case "diff": {
       const isExact = answer.differences.every(({ change }) => change.method === "exact");
-      return card("Before and after", isExact, <DiffView diff={answer} file={question.file} />);
+      return card(
+        "Before and after",
+        isExact,
+        <DiffView diff={answer} file={question.file} titles={titles} />,
+      );
     }
     case "milestones":
       return [<MilestonesView key={kind} result={answer} />];

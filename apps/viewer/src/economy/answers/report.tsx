@@ -11,7 +11,7 @@ function optionOf({ start, width, counts }: Histogram): EChartsOption {
   return {
     tooltip: tooltip(percent),
     xAxis: { type: "category", data: counts.map((_, i) => number(start + i * width, 4)) },
-    yAxis: percentAxis({ splitNumber: 3 }),
+    yAxis: percentAxis({ splitNumber: 4 }),
     series: [{ type: "bar", name: "share", barCategoryGap: "12%", data: [...counts] }],
   };
 }

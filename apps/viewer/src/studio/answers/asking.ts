@@ -47,7 +47,7 @@ export function picksFor(loaded: Loaded, { of, pool = "", by = "", metric }: Pic
   const leading = leadingPool(loaded);
   return {
     of: of || (leading && expressionOf(leading, loaded)),
-    pool: loaded.pools.includes(pool) ? pool : leading,
+    pool: loaded.pools.includes(pool) ? pool : (loaded.currency ?? leading),
     by: by === step || Object.hasOwn(units, by) ? by : undefined,
     metric: metric || metricsOf(loaded)[0],
   };
@@ -69,7 +69,9 @@ export function questionOf(
   if (tab === "Milestones" && of) return { kind: "milestones", question: { of, by } };
   if (tab === "Ledger" && pool) return { kind: "ledger", question: { pools: [pool], by } };
   if (tab === "Forecast" && pool) return { kind: "forecast", question: { pools: [pool] } };
-  if (tab === "Sensitivity" && metric) return { kind: "sensitivity", question: { metric } };
+  // Left out, the metric is the first of the report, and goes by its title.
+  const other = metric === loaded.report[0]?.metric ? undefined : metric;
+  if (tab === "Sensitivity" && metric) return { kind: "sensitivity", question: { metric: other } };
   if (tab !== "Expectations" || expectations.length === 0) return undefined;
   const solver = new URL(".", location.href).href;
   return {

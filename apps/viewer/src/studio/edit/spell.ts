@@ -47,9 +47,18 @@ export function afterColon(path: Path, value: unknown, indent: string): string {
     .join("");
 }
 
-/** The order in which a new section joins the others. */
-export const SECTION_ORDER: readonly unknown[] = [
+const SECTION_ORDER = [
   ...["$schema", "schema", "name", "time", "run", "parameters", "tables", "traits", "banners"],
   ...["pools", "registers", "sources", "gates", "converters", "drains", "ends", "flows", "state"],
   ...["rules", "report", "profiles", "population", "expect", "studio"],
 ];
+const RULE_ORDER = "label activation every from for if choose pay gain do allow".split(" ");
+
+/** The usual order of the keys in the map at this path, by which a new one finds its place. */
+export function orderAt(path: Path): readonly unknown[] {
+  return path.length === 0
+    ? SECTION_ORDER
+    : path.length === 2 && path[0] === "rules"
+      ? RULE_ORDER
+      : [];
+}

@@ -15,7 +15,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { afterColon, inline, SECTION_ORDER, type Style, spellKey } from "./spell.ts";
+import { afterColon, inline, orderAt, type Style, spellKey } from "./spell.ts";
 
 type Collection = YAMLMap | YAMLSeq;
 type Splice = readonly [from: number, to: number, insert: string];
@@ -129,9 +129,9 @@ export function append(
   const { document } = editing;
   const parent = editing.at(path) as Collection;
   const style = editing.styleIn(parent);
-  const rank = (key: unknown): number => SECTION_ORDER.indexOf(key);
+  const rank = (key: unknown): number => orderAt(path).indexOf(key);
   const index =
-    path.length === 0 && style === "block" && rank(entries[0][0]) >= 0
+    style === "block" && rank(entries[0][0]) >= 0
       ? parent.items.findLastIndex((item) => rank(keyIn(item).value) < rank(entries[0][0]))
       : parent.items.length - 1;
   const previous = parent.items[index];
@@ -144,7 +144,9 @@ export function append(
         ? `${indent}${spellKey(key, style)}:${afterColon([...path, key], value, indent)}`
         : `${indent}- ${inline(value, style)}`,
     );
-    const at = previous ? editing.lineEnd(editing.end(previous)) : editing.start(parent.items[0]);
+    const at = previous
+      ? editing.lineEnd(editing.end(previous))
+      : editing.lineStart(editing.start(parent.items[0]));
     splice = [at, at, previous ? `\n${lines.join("\n")}` : `${lines.join("\n")}\n`];
   } else {
     const items = entries.map(
