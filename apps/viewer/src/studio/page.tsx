@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { DrawsOnlyInView } from "../ui/chart.tsx";
 import { mount } from "../ui/mount.ts";
 import { Editor } from "./editor.tsx";
 import { WorkspaceContext } from "./files/context.ts";
@@ -27,7 +28,9 @@ function Studio({ data: { folder, file, templates } }: { data: StudioData }): Re
   if (!workspace) return <Start templates={templates} />;
   return (
     <WorkspaceContext value={workspace}>
-      <Editor onColumns={hearColumns} />
+      <DrawsOnlyInView value>
+        <Editor onColumns={hearColumns} />
+      </DrawsOnlyInView>
     </WorkspaceContext>
   );
 }

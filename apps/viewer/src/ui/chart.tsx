@@ -8,7 +8,15 @@ import {
 } from "echarts/components";
 import { type ECharts, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
-import { type ReactNode, useEffect, useRef, useSyncExternalStore } from "react";
+import {
+  createContext,
+  type ReactNode,
+  useContext,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { number } from "./format.ts";
 
 use([
@@ -117,6 +125,8 @@ function themeOf(isDark: boolean): object {
   };
 }
 
+const HEIGHT = 260;
+
 interface ChartProps {
   /** What it shows, for those who cannot see it. */
   readonly name: string;
@@ -124,7 +134,31 @@ interface ChartProps {
   readonly height?: number;
 }
 
-export function Chart({ name, option, height = 260 }: ChartProps): ReactNode {
+/** Drawing takes a while, so an editor keeps only the charts that are in view. */
+export const DrawsOnlyInView = createContext(false);
+
+export function Chart(props: ChartProps): ReactNode {
+  return useContext(DrawsOnlyInView) ? <ChartInView {...props} /> : <DrawnChart {...props} />;
+}
+
+function ChartInView({ height = HEIGHT, ...props }: ChartProps): ReactNode {
+  const box = useRef<HTMLDivElement>(null);
+  const [isInView, setInView] = useState(false);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) =>
+      setInView(entries.at(-1)?.isIntersecting === true),
+    );
+    observer.observe(box.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <div ref={box} style={{ height }}>
+      {isInView && <DrawnChart {...props} height={height} />}
+    </div>
+  );
+}
+
+function DrawnChart({ name, option, height = HEIGHT }: ChartProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const chart = useRef<ECharts>(null);
   const isDark = useSyncExternalStore(onSchemeChange, () => dark.matches);
