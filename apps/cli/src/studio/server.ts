@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
-import { DOCUMENT_LIMITS, validate } from "@tickwork/documents";
+import { type DecimalMark, DOCUMENT_LIMITS, validate } from "@tickwork/documents";
 import { fillPage } from "@tickwork/viewer/fill";
 import type { StudioData } from "@tickwork/viewer/studio";
 import * as z from "zod";
@@ -54,7 +54,7 @@ const ok = (type: string, body: Reply["body"]): Reply => ({
   headers: { "content-type": type },
 });
 
-function get(folder: Folder, route: string): Reply | undefined {
+function get(folder: Folder, route: string, decimalMark?: DecimalMark): Reply | undefined {
   const installed = (name: string): Buffer =>
     readFileSync(createRequire(import.meta.url).resolve(name));
   if (route === "highs.js") return ok("text/javascript", installed("highs"));
@@ -65,6 +65,7 @@ function get(folder: Folder, route: string): Reply | undefined {
   const data: StudioData = {
     folder: digestOf(folder.path).toString("hex"),
     file: folder.model,
+    decimalMark,
     templates: folder.model === undefined ? templates() : [],
   };
   const page = fillPage(readFileSync(new URL("studio.html", DIST), "utf8"), data);
@@ -108,6 +109,7 @@ async function listen(server: Server, [port, ...others]: readonly number[]): Pro
 export async function serve(
   folder: Folder,
   ports: readonly number[],
+  decimalMark?: DecimalMark,
 ): Promise<{ address: string; invite(): string }> {
   const secret = newSecret();
   let ticket: string | undefined;
@@ -123,7 +125,7 @@ export async function serve(
       return { status: 303, body: "", headers: { location: `/${secret}/` } };
     const found =
       request.method === "GET"
-        ? get(folder, route)
+        ? get(folder, route, decimalMark)
         : request.method === "POST" && (await post(folder, route, request));
     return found || { status: 404, body: "There is nothing here." };
   };

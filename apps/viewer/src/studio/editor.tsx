@@ -22,6 +22,7 @@ import { Notices } from "./notices.tsx";
 import type { Finding } from "./read.ts";
 import { Share } from "./share.tsx";
 import { mark, reveal } from "./text/editor.ts";
+import { problemsOf } from "./text/problems.ts";
 import { Problems, TextPane } from "./text/text-pane.tsx";
 import { PANES, type Pane, Toolbar } from "./toolbar.tsx";
 import { useReading } from "./use-reading.ts";
@@ -76,11 +77,7 @@ export function Editor({
   const act = useCallback((name: string) => latestPlay.current.take(name), []);
 
   const [faults, setFaults] = useState<readonly Problem[]>();
-  const problems = useMemo((): readonly Finding[] => {
-    if (!reading?.loaded || !faults) return reading?.problems ?? [];
-    const { locate } = parseDocument(reading.text, { file });
-    return [...faults.map(locate), ...reading.problems];
-  }, [reading, faults, file]);
+  const problems = useMemo(() => problemsOf(file, reading, faults), [file, reading, faults]);
   useEffect(() => {
     if (isCurrent)
       mark(

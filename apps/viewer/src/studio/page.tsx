@@ -17,14 +17,15 @@ function hearColumns(names: readonly string[]): void {
   columns = names;
 }
 
-function open(folder: string, file: string): Workspace {
+function open({ folder, decimalMark }: StudioData, file: string): Workspace {
   const extensions = editorExtensions(() => ({ model: workspace.snapshot.model, columns }));
-  const workspace: Workspace = new Workspace(folder, file, extensions);
+  const workspace: Workspace = new Workspace({ folder, file, decimalMark }, extensions);
   return workspace;
 }
 
-function Studio({ data: { folder, file, templates } }: { data: StudioData }): ReactNode {
-  const [workspace] = useState(() => (file === undefined ? undefined : open(folder, file)));
+function Studio({ data }: { data: StudioData }): ReactNode {
+  const { file, templates } = data;
+  const [workspace] = useState(() => (file === undefined ? undefined : open(data, file)));
   if (!workspace) return <Start templates={templates} />;
   return (
     <WorkspaceContext value={workspace}>

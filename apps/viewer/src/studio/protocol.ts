@@ -1,5 +1,5 @@
 // What Studio's page and its server say to each other.
-import { splitSheetName } from "@tickwork/documents";
+import { type DecimalMark, splitSheetName } from "@tickwork/documents";
 
 export interface Template {
   readonly file: string;
@@ -12,6 +12,7 @@ export interface StudioData {
   readonly folder: string;
   /** The model's name in that folder. Absent until a template is chosen. */
   readonly file?: string;
+  readonly decimalMark?: DecimalMark;
   readonly templates: readonly Template[];
 }
 

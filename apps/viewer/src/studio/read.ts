@@ -1,5 +1,11 @@
 // Loads the model as the CLI would, from the files as they stand in the editor.
-import { type Problem, ProblemError, parseDocument, splitSheetName } from "@tickwork/documents";
+import {
+  type DecimalMark,
+  type Problem,
+  ProblemError,
+  parseDocument,
+  splitSheetName,
+} from "@tickwork/documents";
 import { readSheet } from "@tickwork/documents/sheets";
 import { withBanners } from "@tickwork/gacha-pity";
 import * as loop from "@tickwork/loop-state";
@@ -12,10 +18,14 @@ import type { Subject } from "../economy/questions.ts";
 /** A file that the model names: its bytes, or why it has none. */
 export type Named = ReadonlyMap<string, Uint8Array | string>;
 
-export interface Source {
+export interface Tables {
+  readonly named: Named;
+  readonly decimalMark?: DecimalMark;
+}
+
+export interface Source extends Tables {
   readonly file: string;
   readonly text: string;
-  readonly named: Named;
 }
 
 /** A model that can be run. */
@@ -68,10 +78,11 @@ function withNamedBanners(
 
 export function loadWith(
   json: unknown,
-  named: Named,
+  { named, decimalMark }: Tables,
   onWarning?: (found: Problem) => void,
 ): loop.Graph {
   return loop.loadModel(withNamedBanners(json, named, onWarning), {
+    decimalMark,
     readSheet: (reference) => readSheet(reference, bytesOf(named, splitSheetName(reference).file)),
   });
 }
@@ -117,7 +128,7 @@ function loadedOf(graph: loop.Graph, isShort: boolean): Loaded {
   };
 }
 
-export function read({ file, text, named }: Source): Reading {
+export function read({ file, text, named, decimalMark }: Source): Reading {
   const problems: Finding[] = [];
   const attempt = <Result>(work: () => Result, isQuiet = false): Result | undefined => {
     try {
@@ -138,7 +149,9 @@ export function read({ file, text, named }: Source): Reading {
   const warn = (found: Problem): void =>
     void problems.push({ ...document.locate(found), isWarning: true });
   const isShort = loop.isShortForm(document.value);
-  const graph = attempt(() => document.load((json) => loadWith(json, named, warn)));
+  const graph = attempt(() =>
+    document.load((json) => loadWith(json, { named, decimalMark }, warn)),
+  );
   const loaded =
     graph &&
     attempt(() =>

@@ -22,8 +22,11 @@ export function Share({ sharing }: { sharing?: () => Sharing }): ReactNode {
     setJob(undefined);
     if (!answers) return workspace.tell({ notice: error });
     const { subject, percents, page } = job;
-    const { file } = workspace;
-    const flags = subject.profile ? ["--profile", subject.profile.name] : [];
+    const { file, decimalMark } = workspace;
+    const flags = [
+      ...(subject.profile ? ["--profile", subject.profile.name] : []),
+      ...(decimalMark ? ["--decimal-mark", decimalMark] : []),
+    ];
     const data: EconomyData = { file, flags, percents, subject, answers };
     download(
       new File(fillPage(page, data), file.replace(/\.\w+$/, ".html"), { type: "text/html" }),

@@ -6,11 +6,11 @@ import type { Subject } from "../../economy/questions.ts";
 import { refuse } from "../edit/yaml-text.ts";
 import type { Change } from "../files/buffers.ts";
 import { base64Of } from "../files/server.ts";
-import { bytesOf, loadWith, type Named } from "../read.ts";
+import { bytesOf, loadWith, type Tables } from "../read.ts";
 
 export function withAnswer(
   text: string,
-  named: Named,
+  { named, decimalMark }: Tables,
   { mix, profile }: Subject,
   values: Values,
 ): Change {
@@ -22,7 +22,7 @@ export function withAnswer(
       );
   }
   const json = parseDocument(text).value;
-  const load = (each: unknown) => loadWith(each, named);
+  const load = (each: unknown) => loadWith(each, { named, decimalMark });
   const graph = load(json);
   const sheets = new Map<string, Uint8Array>();
   const own = Object.entries(values).filter(([id, value]) => {
@@ -32,7 +32,11 @@ export function withAnswer(
     const bytes = sheets.get(file) ?? bytesOf(named, file);
     sheets.set(
       file,
-      rewriteCell(graph, id, value, { bytes, read: (each) => readSheet(reference, each) }),
+      rewriteCell(graph, id, value, {
+        bytes,
+        decimalMark,
+        read: (each) => readSheet(reference, each),
+      }),
     );
     return false;
   });

@@ -98,7 +98,7 @@ export function SolvePanel({
   const isStale = isOutdated || request?.subject !== subject;
   const answered = work.busy ? undefined : work.answer?.answered;
   const values = answered?.kind === "solve" ? answered.answer.values : undefined;
-  const named = workspace.snapshot.source?.named ?? new Map();
+  const { source } = workspace.snapshot;
   return (
     <>
       <Card title="Which values meet a goal?">
@@ -149,11 +149,11 @@ export function SolvePanel({
           <Suggestions id={lists.metric} names={metrics} />
         </form>
       </Card>
-      {values && !isStale && (
+      {values && source && !isStale && (
         <button
           type="button"
           className="primary"
-          onClick={() => workspace.edit((text) => withAnswer(text, named, subject, values))}
+          onClick={() => workspace.edit((text) => withAnswer(text, source, subject, values))}
         >
           Apply{" "}
           {Object.entries(values)

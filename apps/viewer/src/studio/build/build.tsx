@@ -8,7 +8,8 @@ import { add, remove, rename, setField, valueTyped } from "../edit/actions.ts";
 import { type Item, isSamePath, type Kind } from "../edit/items.ts";
 import { useWorkspace } from "../files/context.ts";
 import { Adder, Entry } from "./bound.tsx";
-import { type FormProps, ItemFields, isExtended, SettingsForm } from "./forms.tsx";
+import { type FormProps, ItemFields, isExtended } from "./forms.tsx";
+import { SettingsForm } from "./settings-form.tsx";
 
 /** The model's own settings have the empty path. */
 export interface Selected {

@@ -66,7 +66,11 @@ export function TableGrid({
     edit(() => ({
       row,
       column,
-      cells: pasted(text, typeof sheet === "object" ? markOf(sheet) : "."),
+      cells: pasted(
+        text,
+        typeof sheet === "object" ? (workspace.decimalMark ?? markOf(sheet)) : ".",
+        workspace.decimalMark,
+      ),
     }));
   };
   const spare = isWorkbook ? 0 : 1;

@@ -84,7 +84,7 @@ test.each(MODELS)(
     const some = items.filter((_, i) => i % Math.ceil(items.length / 12) === 0);
     const renamed = some.reduce((rest, { path, id }) => rename(rest, path, `${id}_new`), text);
     const [before, after] = [text, renamed].map((each) =>
-      run(loadWith(modelIn(each), FILES), { steps: 1 }),
+      run(loadWith(modelIn(each), { named: FILES }), { steps: 1 }),
     );
     expect(Object.keys(after.values).map((id) => id.replace("_new", ""))).toEqual(
       Object.keys(before.values),
@@ -131,6 +131,12 @@ describe("tables", () => {
       text.replace("9 }\n", "9 }\n    new: { rate: 1%, dust: 2 }\n"),
     );
     expect(edited("l", { row: 4, column: 1, cells: [["4"]] })).toBe(text.replace("3]", "3, 4]"));
+    const long = Array.from({ length: 99 }, (_, i) => `    ${i + 1}: 0 # row\n`).join("");
+    const cells = Array(99).fill(["7"]);
+    const table = `tables:\n  t:\n${long}`;
+    expect(
+      editTable(table, ["tables", "t"], modelIn(table).tables.t, { row: 1, column: 1, cells }),
+    ).toBe(table.replaceAll("0 #", "7 #"));
     expect(edited("l", { removed: 1 })).toBe(text.replace("1, 2, 3", "2, 3"));
     expect(
       modelIn(edited("l", { row: 0, column: 0, cells: pasted("Level\tXP\n1\t5\n2\t6\n3\t7", ".") }))
@@ -154,6 +160,7 @@ describe("tables", () => {
 
   test("a paste keeps its empty cells, and is refused if a number could be read two ways", () => {
     expect(pasted("1\n\n3\n", ".")).toEqual([["1"], [""], ["3"]]);
+    expect(pasted("1,125\t0,5\t2,25", ".")).toEqual([["1.1250", "0.5", "2.25"]]);
     expect(() => pasted("1,500\t2", ".")).toThrow(/could be 1500 or 1.5/);
   });
 });

@@ -1,5 +1,12 @@
 // A table as a grid of texts, and the edits of one: in the model's text, or in a CSV file.
-import { isNumberCell, numberReader, type Path, quote, type Sheet } from "@tickwork/documents";
+import {
+  type DecimalMark,
+  isNumberCell,
+  numberReader,
+  type Path,
+  quote,
+  type Sheet,
+} from "@tickwork/documents";
 import { CsvReader } from "@tickwork/documents/sheets";
 import { asObject, keyOf, spelled } from "@tickwork/loop-state/editing";
 import { valueTyped } from "./actions.ts";
@@ -24,8 +31,8 @@ function applied(grid: Grid, edit: GridEdit): string[][] {
   return Array.from(rows, (row = []) => Array.from(row, (text) => text ?? ""));
 }
 
-/** What a spreadsheet put on the clipboard, with each number plain and its decimal mark `mark`. */
-export function pasted(text: string, mark: "." | ","): Grid {
+/** What a spreadsheet put on the clipboard, with each number plain and its decimal mark `mark`. `given` is the one that it came with, if known. */
+export function pasted(text: string, mark: DecimalMark, given?: DecimalMark): Grid {
   const rows: string[][] = [];
   const reader = new CsvReader("the paste", ({ line, cells }) => {
     rows[line - 1] = [...cells];
@@ -37,13 +44,15 @@ export function pasted(text: string, mark: "." | ","): Grid {
   const all = rows.some((row) => row.length > 1)
     ? rows.filter(Boolean)
     : Array.from(rows, (row) => row ?? [""]);
-  const read = numberReader(all.flat());
+  // A paste has no separator that tells its decimal mark, so its other numbers must.
+  const readers = [",", ";"].map((separator) => numberReader(all.flat(), given, separator));
   const plain = (cell: string): string => {
     if (!isNumberCell(cell)) return cell;
-    const value = read(cell);
+    const readings = readers.map((read) => read(cell));
+    const value = readings.find((each) => typeof each === "number") ?? readings[0];
     if (typeof value === "string")
       refuse(
-        `${value.replace(/ Say which.*/, "")} Copy the numbers without thousands separators, or with another number of decimals.`,
+        `${value.replace(/ Say which.*/, "")} Copy the numbers without thousands separators, or start Studio with --decimal-mark.`,
       );
     // One more 0 tells a number such as 1.125 from a thousand and more.
     return spelled(value, cell.endsWith("%") ? "%" : "")
@@ -99,14 +108,17 @@ function tableOf([head, ...rows]: string[][], wasList: boolean): unknown {
   return Object.fromEntries(keys.map((key, i) => [key, values[i]]));
 }
 
-/** With more changes than this, such as a large paste, the table is written anew. */
+/** With more changes of its shape than this, such as a new column, the table is written anew. */
 const PATCHES_MAX = 60;
 
-type Patch = (text: string) => string;
+/** A new value for a filled cell, or any other edit. */
+type Patch = { path: Path; isKey: false; text: string | number } | ((text: string) => string);
 
 /** The least edits that turn one value into another, so that the rest keeps its spelling and comments. */
 function patches(path: Path, old: unknown, value: unknown): Patch[] {
   if (JSON.stringify(old ?? null) === JSON.stringify(value)) return [];
+  if ([old ?? null, value].every((each) => typeof each !== "object"))
+    return [{ path, isKey: false, text: value as string | number }];
   const isList = Array.isArray(old);
   const [before, after] = [old, value].map((each) =>
     typeof each === "object" && each ? Object.entries(each) : [],
@@ -117,12 +129,7 @@ function patches(path: Path, old: unknown, value: unknown): Patch[] {
   const gone = before.filter(([key]) => !is.has(key));
   const fresh = after.filter(([key]) => !was.has(key));
   const at = (key: string): Path => [...path, isList ? Number(key) : key];
-  const placeOf = (list: [string, unknown][], [key]: [string, unknown]): number =>
-    list.findIndex(([other]) => other === key);
-  const isRenamed =
-    gone.length === 1 &&
-    fresh.length === 1 &&
-    placeOf(before, gone[0]) === placeOf(after, fresh[0]);
+  const isRenamed = gone.length === 1 && fresh.length === 1;
   if (!isRenamed && gone.length > 0 && fresh.length > 0)
     return [(text) => setIn(text, path, value)];
   const kept = after.flatMap(([key, each]) =>
@@ -152,12 +159,15 @@ export function editTable(text: string, path: Path, table: unknown, edit: GridEd
   const keyed = isList && "removed" in edit ? rows.map((row, i) => row.with(0, `${i}`)) : rows;
   const value = tableOf(keyed, isList);
   const all = patches(path, table, value);
-  return all.length > PATCHES_MAX
-    ? setIn(text, path, value)
-    : all.reduce((rest, patch) => patch(rest), text);
+  const [cells, others] = [
+    all.filter((each) => typeof each === "object"),
+    all.filter((each) => typeof each === "function"),
+  ];
+  if (others.length > PATCHES_MAX) return setIn(text, path, value);
+  return others.reduce((rest, patch) => patch(rest), respell(text, cells));
 }
 
-export function markOf({ rows, separator }: Sheet): "." | "," {
+export function markOf({ rows, separator }: Sheet): DecimalMark {
   const hasComma = rows.some(({ cells }) =>
     cells.some((cell) => /^-?\d+,(\d{1,2}|\d{4,})%?$/.test(cell)),
   );

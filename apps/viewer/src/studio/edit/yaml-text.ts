@@ -36,7 +36,7 @@ class Editing {
   constructor(text: string) {
     this.text = text;
     this.document = parseDocument(text);
-    this.isJson = /^\s*\{\s*"/.test(text);
+    this.isJson = /^\s*\{\s*["}]/.test(text);
     if (this.document.errors.length > 0) refuse("Mend the marked mistake in the text first.");
   }
 

@@ -2,7 +2,7 @@
 import { redoDepth, undoDepth } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Path } from "@tickwork/documents";
+import type { DecimalMark, Path } from "@tickwork/documents";
 import type { Json } from "@tickwork/loop-state/editing";
 import { messageOf } from "../../ui/serve.ts";
 import { modelIn } from "../edit/items.ts";
@@ -38,6 +38,7 @@ const pauseFor = (length: number): number => Math.min(400, 20 + length / 60);
 
 export class Workspace {
   readonly file: string;
+  readonly decimalMark?: DecimalMark;
   readonly view: EditorView;
   snapshot: Snapshot = {
     model: {},
@@ -60,7 +61,11 @@ export class Workspace {
   private queue: Promise<unknown> = Promise.resolve();
   private isStarted = false;
 
-  constructor(folder: string, file: string, extensions: Extension) {
+  constructor(
+    { folder, file, decimalMark }: { folder: string; file: string; decimalMark?: DecimalMark },
+    extensions: Extension,
+  ) {
+    this.decimalMark = decimalMark;
     this.file = file;
     this.drafts = new Drafts(`${folder}/${file}`);
     const listener = EditorView.updateListener.of(({ docChanged, state, startState }) => {
@@ -104,7 +109,8 @@ export class Workspace {
   /** Makes one step of the history. A refusal is shown, changes nothing, and gives false. */
   edit(change: (text: string) => string | Change): boolean {
     try {
-      const made = change(this.text);
+      const isBlankJson = /\.json$/i.test(this.file) && this.text.trim() === "";
+      const made = change(isBlankJson ? "{}" : this.text);
       this.apply(typeof made === "string" ? { text: made } : made);
       this.publish();
       return true;
@@ -157,7 +163,9 @@ export class Workspace {
       return found === undefined ? [] : [[name, found]];
     });
     this.tell({
-      source: isWaiting ? snapshot.source : { file, text, named: new Map(named) },
+      source: isWaiting
+        ? snapshot.source
+        : { file, text, named: new Map(named), decimalMark: this.decimalMark },
       model,
       isParsed: parsed !== undefined,
       isBehind: isWaiting,
