@@ -22,8 +22,6 @@ import {
   type Stretch,
 } from "./task.ts";
 
-/** Does all the ranges of a batch of one of `TASKS`, and passes their parts on in order. */
-
 /** A profile, and its share of the players. */
 export interface Share {
   readonly weight: number;
