@@ -9,7 +9,9 @@ import { openStore } from "./index.ts";
 
 test("the docs' HTTP handler issues, settles and refuses", async () => {
   const page = readFileSync(new URL("../../../../docs/combat-ratings.md", import.meta.url), "utf8");
-  const { code } = await transform(/^```ts\n(.*?)^```/ms.exec(page)[1], { loader: "ts" });
+  const blocks = Array.from(page.matchAll(/^```ts\n(.*?)^```/gms), ([, block]) => block);
+  const handler = blocks.find((block) => block.includes("matchHandler"));
+  const { code } = await transform(handler, { loader: "ts" });
   const { matchHandler } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   const postgres = await startPostgres();
   onTestFinished(postgres.close);
