@@ -86,6 +86,7 @@ export type ProblemCode =
   | "trap-fraction"
   | "trap-never-acts"
   | "trap-one-draw"
+  | "trap-percent-amount"
   | "trap-percent-total"
   | "trap-unused-table"
   | "trap-weight-is-quantity"

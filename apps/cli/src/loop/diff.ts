@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { quote } from "@tickwork/documents";
-import { type Change, type Difference, diff } from "@tickwork/loop-state";
+import { type Change, type Difference, diff, reportOf } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
@@ -33,7 +33,15 @@ export function defineDiff(loop: Command): void {
 
 async function compare(beforeFile: string, afterFile: string, options: Options): Promise<void> {
   const [before, after] = [new Model(beforeFile, options), new Model(afterFile, options)];
-  const metrics = options.metric ?? before.usualMetrics(after.graph.pools);
+  const [earlier, later] = [before, after].map((model) =>
+    options.metric
+      ? []
+      : model.read((graph) => reportOf(graph, before.config.steps)).map(({ metric }) => metric),
+  );
+  const metrics = options.metric ?? [
+    ...earlier.filter((metric) => later.includes(metric)),
+    ...before.usualMetrics(after.graph.pools),
+  ];
   const result = await before.sample((settings) =>
     diff(before.graph, after.graph, {
       ...settings,
@@ -59,7 +67,13 @@ async function compare(beforeFile: string, afterFile: string, options: Options):
     ],
     text: () => [
       ...changes.map(changeLine),
-      ...(isSame ? ["Nothing that can change a number differs."] : []),
+      ...(isSame
+        ? [
+            changes.length > 0
+              ? "None of that can change these numbers."
+              : "Nothing that can change a number differs.",
+          ]
+        : []),
       "",
       `${methodText(
         before,

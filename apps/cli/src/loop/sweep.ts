@@ -4,7 +4,7 @@ import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { table } from "../shell/text.ts";
-import { estimateText, finite, methodText } from "./estimates.ts";
+import { estimateText, finite, methodText, noteLines } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, EXACT, METRIC, type SamplingOptions } from "./options.ts";
 
@@ -68,6 +68,7 @@ async function runSweep(file: string, options: Options): Promise<void> {
         ]),
         [],
       ),
+      ...noteLines(result),
     ],
   });
 }

@@ -129,3 +129,9 @@ test("a pure-rand generator draws at the banner's rates", () => {
   for (const random of [{ next: () => [1, {}] }, 7])
     expect(codeOf(() => pull(banner, initialState(banner), random))).toBe("bad-roll");
 });
+
+test("a carryOver that is retried keeps the spark points", () => {
+  const banner = example("spark", (file) => (file.id = "march"));
+  const { state } = listPulls(banner, { pulls: 30, singles: true });
+  expect(carryOver(state, banner)).toEqual(state);
+});

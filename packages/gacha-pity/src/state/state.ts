@@ -21,6 +21,8 @@ export function restore(banner: Banner, saved: unknown): { state: PityState; cha
  */
 export function carryOver(state: StartingState, next: Banner, earlier = EMPTY_STATE): PityState {
   const stored = readState(state);
+  // A retried call must not start the player's spark again.
+  if (stored.version === 2 && stored.banner === next.id) return restore(next, state).state;
   // Version 1 names no group.
   const pityGroup = stored.version === 2 ? stored.pityGroup : next.pityGroup;
   const isSameGroup = pityGroup === next.pityGroup;

@@ -38,7 +38,13 @@ export function ruleTraps({ plan, document }: Graph): Problem[] {
     (table) => isOwn(table) && !names.has(table.id) && !inMetrics.has(table.id),
   );
   const trapsIn = (rule: Rule): Problem[] => {
+    const percent = [...rule.pay, ...rule.gain].find(({ amount }) =>
+      /^\s*[\d.]+\s*%\s*$/.test(amount.text),
+    );
     const messages = {
+      "trap-percent-amount":
+        percent &&
+        `${percent.amount.text} is a plain number here, and no share of ${quote(percent.target.text)}. For a share, write ${percent.amount.text} * ${percent.target.text}.`,
       "trap-never-acts":
         !used.has(rule) &&
         `It is passive, and no rule runs it. Add "run ${rule.id}" to one, or make it automatic.`,

@@ -38,6 +38,18 @@ test("Load fits a save to a patched model as restore does", () => {
   const graphs = [0, 1, 2, 3, 4, 5].flatMap((seed) =>
     patchedModels(seed, 9).map((model) => engine.loadModel(model)),
   );
+  graphs.push(
+    ...[
+      ["fang", "starter", "[]", "[]"],
+      ["tooth", "welcome", "{ tooth: fang }", "starter"],
+    ].map(([row, rule, rowWas, ruleWas]) =>
+      modelOf(`
+        tables: { relics: { ${row}: 1 } }
+        pools: { has: { for: r in relics, was: ${rowWas} } }
+        rules: { ${rule}: { was: ${ruleWas}, if: times(${rule}) == 0, gain: { "has[${row}]": "between(1, 6)" } } }
+      `),
+    ),
+  );
   let state = engine.initialState(graphs[0], { seed: 3 });
   const expected = [];
   const sittings = graphs.map((graph, at) => {

@@ -32,7 +32,7 @@ export function printEnums(program: Program, places: Places): string[] {
 }
 
 export function printTables(program: Program, places: Places): string[] {
-  const { pools, parameters, traits, counts, actions, sites, arrays, registers } = program;
+  const { parameters, traits, counts, actions, sites, arrays, registers } = program;
   const table = (type: string, name: string, items: readonly string[]): string =>
     `static readonly ${type}[] ${name} = ${braced(items)};`;
   const texts = (name: string, items: readonly string[]): string =>
@@ -53,9 +53,6 @@ export function printTables(program: Program, places: Places): string[] {
   const { nodes, rules } = firingIds(program);
   const queues = program.queues.toSorted(byId);
   const parcels = queues.reduce((sum, { delay }) => sum + delay + 1, 0);
-  const renames = pools.flatMap(({ id, members, was }) =>
-    members.flatMap((member) => was.flatMap((old) => [member, old + member.slice(id.length)])),
-  );
   return [
     `static class At\n${braces(places.constants.join("\n"))}`,
     `const int StateSize = ${places.size}, NodeCount = ${nodes.length}, ParcelRoom = ${Math.min(parcels, PARCELS_MAX)};`,
@@ -72,7 +69,8 @@ export function printTables(program: Program, places: Places): string[] {
     ),
     texts("ActionIds", actionNames(program)),
     texts("FiringIds", [...nodes, ...rules]),
-    `// Pairs of a Pool's id and an id that it had before.\n${texts("Renames", renames)}`,
+    `// Pairs of a Pool's id and an id that it had before.\n${texts("Renames", program.renames.pools.flat())}`,
+    `// The same for the counts of rules.\n${texts("CountRenames", program.renames.counts.flat())}`,
     records(
       "ActionInfo",
       "ActionInfos",

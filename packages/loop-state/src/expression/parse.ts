@@ -275,6 +275,7 @@ export class Parser {
       return this.mistake(
         `compare with "==": ${this.text.slice(0, start)}=${this.text.slice(start)}`,
       );
+    if (this.at(["%"])) return this.mistake("for a remainder, write mod(a, b)");
     if (this.at(["if"])) return this.mistake("write a choice as if(test, a, b)");
     if (this.at([","]) && /\d,\d/.test(this.text.slice(start - 1, end + 1)))
       return this.mistake("write decimals with a point, and thousands unseparated");

@@ -123,7 +123,7 @@ function describeRule(part: unknown): unknown {
   if (asObject(part) !== part) return part;
   if ("type" in asObject(part)) return writeOut(part as Expression);
   const kept = Object.entries(asObject(part)).filter(
-    ([key]) => !["text", "path", "isInKey", "start", "end", "label", "allow"].includes(key),
+    ([key]) => !["text", "path", "isInKey", "start", "end", "label", "allow", "was"].includes(key),
   );
   return Object.fromEntries(kept.map(([key, value]) => [key, describeRule(value)]));
 }

@@ -55,6 +55,7 @@ function actor(...modes: [string, string]) {
   };
 }
 
+const FORMER = z.union([z.string(), z.record(z.string(), z.union([z.string(), z.number()]))]);
 const router = actor("pullAny", "pullAll");
 
 export const NODE_FIELDS = {
@@ -65,8 +66,10 @@ export const NODE_FIELDS = {
     for: each,
     was: {
       schema: z
-        .union([z.string(), z.array(z.string())])
-        .describe("Its earlier id or ids, so that old saves keep their balance."),
+        .union([FORMER, z.array(FORMER)])
+        .describe(
+          "Its earlier ids, or the earlier keys of its members, so that old saves keep their balance.",
+        ),
     },
     hidden: {
       schema: z.boolean().describe("Leaves it out of results, unless it is tracked by name."),

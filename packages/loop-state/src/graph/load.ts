@@ -77,7 +77,7 @@ export function inspect(
   const problems = [
     ...file.problems,
     ...linking,
-    ...renameProblems(file),
+    ...renameProblems(file, checked.members, plan.script.rules),
     ...shapes.map(({ code, id, message }) => ({ code, message, path: paths.get(id) })),
     ...checked.errors,
   ];

@@ -1,6 +1,6 @@
 // Lowers a model for a run that goes a step at a time, and says where its state lies.
 import type { Graph } from "../graph/load.ts";
-import { formerNames } from "../graph/renames.ts";
+import { countRenames, poolRenames } from "../graph/renames.ts";
 import type { Event } from "../lowering/events.ts";
 import type { Lowering, Queue } from "../lowering/lowering.ts";
 import type { Places } from "../lowering/pools.ts";
@@ -86,7 +86,10 @@ export class LiveBlocks {
   finish(rewrite = (block: Block): Block => block): Layout<Event, QueueLayout & Queue> {
     const { graph, model } = this;
     const { slots, arrays, sites, events, faults, warnings } = model.b;
-    const was = formerNames(graph.file);
+    const counts = [
+      ...countPlaces(model),
+      ...[...this.acts].map(([id, place]): Entry => [`acts(${id})`, place]),
+    ];
     const blocks = Object.entries(this.blocks).map(([name, block]) => [
       name,
       this.trim(rewrite(block)),
@@ -99,7 +102,6 @@ export class LiveBlocks {
       pools: model.pools.map((store) => ({
         id: store.id,
         members: store.members,
-        was: was.get(store.id) ?? [],
         place: store.place(0),
         capacity: store.capacity(0),
       })),
@@ -109,10 +111,14 @@ export class LiveBlocks {
         given: this.given.get(id) as Operation,
         names: namesOf(value, model.texts),
       })),
-      counts: [
-        ...countPlaces(model),
-        ...[...this.acts].map(([id, place]): Entry => [`acts(${id})`, place]),
-      ],
+      counts,
+      renames: {
+        pools: poolRenames(graph.file, graph.checked.members),
+        counts: countRenames(
+          counts.map(([id]) => id),
+          graph.plan.script.rules,
+        ),
+      },
       queues: model.queues.map((queue) => ({
         ...queue,
         id: queue.edge.id,

@@ -57,6 +57,7 @@ import {
   targetOf,
 } from "./members.ts";
 import type { Scope, Shown } from "./scope.ts";
+import { refuseUnitAsClock } from "./unit-slips.ts";
 import { keyOf, number, UNKNOWN, type Value } from "./values.ts";
 
 interface Arithmetic {
@@ -123,6 +124,7 @@ export function lowerExpression(scope: Scope, expression: Expression): Value {
 
   const { name, operands } = expression;
   const [first, second, third] = operands;
+  refuseUnitAsClock(scope, expression);
   if (isComparison(name)) return lowerComparison(scope, name, expression);
   if (Object.hasOwn(DRAWS, name)) return lowerDraw(scope, expression);
   if (AGGREGATES.includes(name) && operands.length === 1) return lowerAggregate(scope, expression);
@@ -239,7 +241,10 @@ function lowerComparison(scope: Scope, name: Comparison, call: Application): Val
   ) {
     const [few, many, side] = x.options.size < y.options.size ? [x, y, right] : [y, x, left];
     const [text] = few.options;
-    const hint = scope.model.hints.about(text, () => many.options);
+    const hint =
+      text === ""
+        ? ' An empty cell cannot be read. Write a word such as "none" in it, and compare with that.'
+        : scope.model.hints.about(text, () => many.options);
     return scope.refuse(call, `${side} is never ${quote(text)}.${hint}`, "unknown-name");
   }
   const twins = x.type === "text" && y.type === "text" && twinsIn(x.options, y.options);

@@ -97,6 +97,8 @@ export class Lowering {
   readonly hints = new Hints();
   readonly registers = new Registers(this);
   readonly rules: Rules;
+  /** The steps in each unit of time that has a name of its own. */
+  readonly units = new Map<string, number>();
   /** The step being computed, and between steps the last one taken. */
   readonly step: Operation;
   readonly ended: Operation;
@@ -174,9 +176,11 @@ export class Lowering {
     name(script.rules.keys(), "a rule");
     name(script.traits.keys(), "a trait that is worked out later");
     for (const id of script.broken) if (!plan.nodes.has(id)) names.set(id, { kind: "broken" });
-    for (const [id, steps] of script.units) names.set(id, { kind: "value", value: number(steps) });
-    if (!names.has(script.stepName) && script.stepName !== "step")
-      names.set(script.stepName, { kind: "value", value: number(1) });
+    for (const [id, steps] of script.units) this.units.set(id, steps);
+    const isFree = !names.has(script.stepName) && !script.traits.has(script.stepName);
+    if (isFree && script.stepName !== "step" && !this.units.has(script.stepName))
+      this.units.set(script.stepName, 1);
+    for (const [id, steps] of this.units) names.set(id, { kind: "value", value: number(steps) });
     for (const parameter of plan.parameters)
       names.set(parameter.id, {
         kind: "value",

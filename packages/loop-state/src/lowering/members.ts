@@ -59,11 +59,11 @@ export function refuseUnknown(
   others: Iterable<string> = [],
 ): Value {
   const { model, context } = scope;
-  const hint = model.hints.about(id, () => [
-    ...context.locals.keys(),
-    ...others,
-    ...model.names.keys(),
-  ]);
+  const truthValue =
+    /^(true|false)$/i.test(id) && ` Write ${Number(/^t/i.test(id))}: a test is 1 or 0.`;
+  const hint =
+    truthValue ||
+    model.hints.about(id, () => [...context.locals.keys(), ...others, ...model.names.keys()]);
   return scope.refuse(span, `there is no ${quote(id)}.${hint}`, "M_REG_UNKNOWN_REF");
 }
 

@@ -156,7 +156,7 @@ export class Scope {
           .join(" or ");
     return this.refuse(
       at,
-      `${quote(text)} is a row of ${quote(table.id)}, and a number is needed here.${mended && ` Write ${mended}.`}`,
+      `${quote(text)} is a row of ${quote(table.id)}, and a number is needed here.${mended && ` Write ${mended}.`}${hasNumberKeys(table) ? "" : " To keep a row in a Pool, give its table number keys."}`,
     ).expr;
   }
 
@@ -177,7 +177,11 @@ export class Scope {
       readable === "luck"
         ? `cannot draw, as ${text} would. Draw in a rule or a trait`
         : `cannot read ${text}, which is not known yet when it is worked out`;
-    this.refuse(at, `${what} ${why}.`);
+    const mend =
+      this.setting === "start" && readable === "state"
+        ? ' For a limit that changes, use a rule, as in "do: energy = min(energy, 10 * level)".'
+        : "";
+    this.refuse(at, `${what} ${why}.${mend}`);
     return false;
   }
 

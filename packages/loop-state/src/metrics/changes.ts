@@ -37,6 +37,7 @@ const PARTS: Record<Change["element"], (graph: Graph, other: Graph) => Parts> = 
       const {
         label: _label,
         allow: _allow,
+        was: _was,
         pay,
         gain,
         ...rest
@@ -72,6 +73,9 @@ const PARTS: Record<Change["element"], (graph: Graph, other: Graph) => Parts> = 
         [...rules.keys()].filter((id) => other.plan.script.rules.has(id)).join(", "),
       ],
       ...Object.entries(asObject(document.population)),
+      ...Object.entries(asObject(document.profiles)).flatMap(([name, values]) =>
+        Object.entries(asObject(values)).map(([id, value]) => [`${id} of ${name}`, value] as const),
+      ),
     ]);
   },
 };

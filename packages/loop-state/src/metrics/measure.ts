@@ -9,10 +9,12 @@ import { misreadingsOf } from "../graph/warnings.ts";
 import { requireCount, requireWithin } from "../limits.ts";
 import { cellOf, Merger, tallyOf } from "../monte-carlo/tally.ts";
 import { readSeed, type Seed } from "../program/luck.ts";
+import { Sampler } from "../sampling/sampler.ts";
 import { runHere } from "../tasks.ts";
 import { type Finding, metricFinding, type Sample, statisticFinding } from "./combine.ts";
 import { type Estimate, exactEstimate, mixture } from "./estimate.ts";
 import { type Metric, readMetric } from "./metric.ts";
+import { statisticsObservation } from "./observe.ts";
 import type { VariantsJob } from "./samplers.ts";
 import {
   type Extremes,
@@ -132,6 +134,22 @@ export async function sampleVariants<Kept>(
     "Take fewer metrics or runs.",
   );
 
+  /**
+   * The shared kernel must allow for any values, so to it a profile with a chance of 0 could still win.
+   * Where a profile's runs all agree, its own values tell whether luck could have done otherwise.
+   */
+  const withOwnColumns = <Own extends Sample & Extremes>(
+    samples: Own[],
+    values: VariantsJob["variants"][number],
+  ): Own[] => {
+    const isInDoubt = ({ column, least, most }: Own): boolean => column.isLucky && least === most;
+    if (shares.length === 1 || !samples.some(isInDoubt)) return samples;
+    const statistics = metrics.flatMap((metric) => metric.statistics);
+    const own = withValues(graph, Object.fromEntries(values));
+    const { columns } = new Sampler(own, statisticsObservation(statistics, steps));
+    return samples.map((sample, i) => ({ ...sample, column: columns[i] }));
+  };
+
   const kept: Kept[] = [];
   const profiles: (Sample & Extremes)[][] = [];
   let gatherer = new Gatherer(runs);
@@ -146,7 +164,8 @@ export async function sampleVariants<Kept>(
       for (const stretch of stretches) {
         gatherer.add(stretch);
         if (stretch.firstRun + stretch.runs < runs) continue;
-        profiles.push(gatherer.samples(shares[profiles.length].weight));
+        const samples = gatherer.samples(shares[profiles.length].weight);
+        profiles.push(withOwnColumns(samples, asked.variants[stretch.variant]));
         gatherer = new Gatherer(runs);
         if (profiles.length === shares.length)
           kept.push(keep(measurementsOf(metrics, profiles.splice(0))));

@@ -16,6 +16,18 @@ export interface Sweep {
   readonly metrics: readonly string[];
   /** Every combination, the last of `varied` changing fastest. */
   readonly points: readonly { readonly values: Values; readonly estimates: readonly Estimate[] }[];
+  /** What a reader must know so as not to be misled, in whole sentences. */
+  readonly notes: readonly string[];
+}
+
+/** In a mix, a varied value replaces that of every profile. */
+export function overrideNotes(varied: readonly string[], { mix }: MethodOptions): string[] {
+  return varied
+    .filter((id) => mix?.some(({ values }) => Object.hasOwn(values, id)))
+    .map(
+      (id) =>
+        `Some profiles have their own ${id}. Here all have the one that was tried. To vary one profile, name it.`,
+    );
 }
 
 export async function sweep(graph: Graph, options: SweepOptions): Promise<Sweep> {
@@ -41,5 +53,6 @@ export async function sweep(graph: Graph, options: SweepOptions): Promise<Sweep>
     varied,
     metrics: options.metrics,
     points: variants.map((values, i) => ({ values, estimates: estimates[i] })),
+    notes: overrideNotes(varied, options),
   };
 }

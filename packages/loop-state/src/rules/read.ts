@@ -8,6 +8,12 @@ import type { Amount, Rule, Script, Table, Term } from "./script.ts";
 import { Reader } from "./statements.ts";
 import { readTable } from "./tables.ts";
 
+/** Keys that a rule might be expected to have, and the test that does their job. */
+const INSTEAD: Record<string, (value: unknown) => string> = {
+  chance: (value) => `roll(${value})`,
+  until: (value) => `step() <= ${value}`,
+};
+
 /** Reads the keys of `document` that hold units, tables, traits and rules. `taken` are the nodes' ids. */
 export function readScript(
   document: Json,
@@ -63,7 +69,12 @@ export function readScript(
       return text === undefined ? text : reader.term({ text, path });
     }),
     rules: section<Rule>("rules", document.rules, (id, value, path) => {
-      const fields = checked(RULE, value ?? {}, path);
+      const strays = Object.keys(INSTEAD).filter((key) => Object.hasOwn(asObject(value), key));
+      for (const key of strays) {
+        const message = `A rule has no ${quote(key)}. Write if: ${INSTEAD[key](asObject(value)[key])}`;
+        problems.push({ code: "bad-field", message, path: [...path, key] });
+      }
+      const fields = strays.length > 0 ? undefined : checked(RULE, value ?? {}, path);
       // zod passes over a key `__proto__`, so the amounts are read from the entry itself.
       return (
         fields &&
@@ -133,6 +144,7 @@ function readRule(reader: Reader, id: string, path: Path, fields: Fields): Rule 
     gain: amounts("gain"),
     block: fields.do === undefined ? [] : reader.block(fields.do, [...path, "do"]),
     allow: fields.allow ?? [],
+    was: [fields.was ?? []].flat(),
   };
   return fields.for !== undefined && !each ? undefined : rule;
 }

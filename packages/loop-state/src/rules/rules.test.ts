@@ -194,6 +194,13 @@ describe("tables", () => {
     expect(() => counted("Rare")).toThrow('"Rare" and "rare" would count as different');
   });
 
+  test("a row of totals is no item", () => {
+    const rates = (total) => read(`item,rate\nsword,70%\naxe,30%\nTotal,${total}`, "sum(t.rate)");
+    expect(rates("100%")).toBe(1);
+    expect(() => rates("90%")).toThrow("looks like a row of totals");
+    expect(read("level,xp\n1,5\n2,6\nSumme,11", "sum(t.xp)")).toBe(11);
+  });
+
   test("an empty cell is a fault only when it is read", () => {
     expect([read("k,v\n1,\n2,3", "t[2].v"), read("k,v\n1,\n2,3", "t[1].v")]).toEqual([3, null]);
   });
@@ -258,6 +265,11 @@ test.each([
   ["if: roll(30)", ":8:9", "a chance from 0 to 1"],
   ["every: gold", ":8:12", "cannot read"],
   ["gain: { gold: 1-6 }", ":8:13", "between(1, 6)"],
+  ["do: gold += 10-30", ":8:17", "between(10, 30)"],
+  ["do: gold = true", ":8:16", "Write 1"],
+  ["if: step() % 7 == 0", ":8:16", "mod(a, b)"],
+  ["until: 5", ":8:5", "if: step() <= 5"],
+  ["do:\n      - while gold > 2: gold -= 2", ":9:9", '"activation: repeat" and "if: gold > 2"'],
   ["gain: { gold: 2d6 }", ":8:19", "between(1, 6)"],
   ["pay: { gold: regen[1] }", ":8:", 'Write: pay: { gold: "regen[1]" }'],
   ["gain: { hero[1]: 1 }", ":8:", 'Write: gain: { "hero[1]": 1 }'],
@@ -273,6 +285,20 @@ test.each([
   expect(problems).toEqual([expect.stringContaining(mend)]);
   expect(problems[0]).toContain(`model.yaml${place}`);
 });
+
+test.each(["day >= 3", "week == unlock", "mod(day, 7)", "regen[day]", "1.1 ^ week"])(
+  "%s takes a unit of time for the clock, and is refused",
+  (test) => {
+    const model = (each) =>
+      modelOf(
+        `{ time: { step: day, week: 7 }, parameters: { unlock: 2 }, tables: { regen: [1] }, pools: [a], rules: { r: { if: "${each}" } } }`,
+      );
+    expect(() => model(test)).toThrow(/For the number of the current one, write (step|ceil)/);
+    expect(() =>
+      model("step() >= week and a < day and mod(step(), week) and 1 * week > unlock"),
+    ).not.toThrow();
+  },
+);
 
 test("all of a model's problems come at once, and a Register may not draw", () => {
   const text =
@@ -321,12 +347,14 @@ pools: [a, b]
 rules:
   lost: { activation: passive, gain: { a: 1 } }
   endless: { activation: repeat, if: b < 3, gain: { a: 1 } }
-  fine: { activation: repeat, if: b < 3, gain: { b: 1 } }`),
+  fine: { activation: repeat, if: b < 3, gain: { b: 1 } }
+  tax: { pay: { a: 10% } }`),
   );
   expect(traps.map(({ code, path }) => `${code} ${path[1]}`)).toEqual([
     "trap-unused-table spare",
     "trap-never-acts lost",
     "trap-endless-repeat endless",
+    "trap-percent-amount tax",
   ]);
 });
 

@@ -22,6 +22,10 @@ export const RULE = z.strictObject({
   pay: amounts.nullish().describe("What it takes from each Pool. It fires only if all can pay."),
   gain: amounts.nullish().describe("What it adds to each Pool."),
   do: z.unknown().optional().describe('A statement such as "gold += 5", or a list of them.'),
+  was: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe("Its earlier name or names, so that old saves keep how often it has fired."),
   allow: z.array(z.string()).optional().describe("Codes of traps that are meant here."),
 });
 

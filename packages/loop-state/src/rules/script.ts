@@ -62,6 +62,8 @@ export interface Rule {
   readonly gain: readonly Amount[];
   readonly block: Block;
   readonly allow: readonly string[];
+  /** Its earlier names, the latest first. */
+  readonly was: readonly string[];
 }
 
 export interface Script {

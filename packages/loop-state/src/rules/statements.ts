@@ -85,6 +85,14 @@ export class Reader {
   private compound(block: Statement[], head: Written, given: unknown): void {
     const opening = /^\s*(for(?=\s)|if\b|else\s+if\b|elif\b|else\s*$)/.exec(head.text)?.[1].trim();
     const words = opening?.split(/\s+/) ?? [];
+    if (/^\s*while\s/.test(head.text)) {
+      const test = head.text.replace("while", "").trim();
+      this.complain(
+        head.path,
+        `There is no "while". Make it a rule with "activation: repeat" and "if: ${test}".`,
+      );
+      return;
+    }
     if (!opening || head.text.trim() === "if") {
       const mended = opening ? `if ${given}: ...` : `${head.text} = ${given}`;
       this.complain(
@@ -145,6 +153,11 @@ function readStatement(parser: Parser, written: Written): Statement {
     );
   const target = parser.member();
   const operator = parser.accept(OPERATORS);
+  const [, low, high] = /^(\d+)\s*-\s*(\d+)\s*$/.exec(written.text.slice(parser.token.start)) ?? [];
+  if (operator && Number(low) < Number(high))
+    throw parser.mistake(
+      `this could be a range or a subtraction. Write between(${low}, ${high}), or the one number`,
+    );
   if (operator) return { ...written, kind: "change", target, operator, value: parser.expression() };
 
   const word = target.type === "reference" ? target.id : "";

@@ -23,9 +23,31 @@ export function nameOfHeading(heading: string): string {
     .replace(/^_|_$/g, "");
 }
 
+const TOTALS =
+  /^((grand |sub ?)?totals?|sum(me)?|gesamt|totale?|итого|合計|合计|总计|總計|합계):?$/i;
+
+/** A last row that only adds up the others is no item. One that is called a total but does not add up is refused. */
+function withoutTotals(sheet: Sheet, decimalMark?: DecimalMark): Sheet {
+  const { file, header, rows, isText, numbers } = tableOf(sheet, { decimalMark });
+  const at = rows.findIndex(([key]) => TOTALS.test(key.text));
+  if (at < 0) return sheet;
+  const addsUp = (column: number): boolean => {
+    if (rows[at][column].text === "") return true;
+    if (isText(column)) return false;
+    const cells = numbers(column).map((cell = 0) => cell);
+    const sum = cells.slice(0, at).reduce((total, cell) => total + cell, 0);
+    return Math.abs(sum - cells[at]) <= 1e-9 * Math.abs(sum);
+  };
+  const [{ text, line, column }] = rows[at];
+  if (at > 1 && at === rows.length - 1 && header.every((_, i) => i === 0 || addsUp(i)))
+    return { ...sheet, rows: sheet.rows.filter((row) => row.line !== line) };
+  const message = `${quote(text)} looks like a row of totals, but is not the sum of all the others. Delete it, or if it is an item, give it another key.`;
+  throw new ProblemError({ code: "bad-table", message, file, line, column });
+}
+
 /** A sheet as rows by key, which is how a model holds it. */
 export function rowsOfSheet(sheet: Sheet, decimalMark?: DecimalMark): Json {
-  const table = tableOf(sheet, { decimalMark });
+  const table = tableOf(withoutTotals(sheet, decimalMark), { decimalMark });
   const { header, rows, file } = table;
   const problems: Problem[] = [];
   const complain = (message: string, { line, column }: (typeof header)[number]): void => {

@@ -1,4 +1,5 @@
 // A model as a game runs it: blocks of the step program, and the places that hold its state.
+import type { Rename } from "../graph/renames.ts";
 import type { Event, Names } from "../lowering/events.ts";
 import type { KeyedSite } from "../program/luck.ts";
 import type { Block, Expr, Operation, Tables } from "../program/program.ts";
@@ -7,8 +8,6 @@ import type { Block, Expr, Operation, Tables } from "../program/program.ts";
 export interface PoolLayout {
   readonly id: string;
   readonly members: readonly string[];
-  /** The ids that it had in earlier versions of the model. */
-  readonly was: readonly string[];
   readonly place: Operation;
   readonly capacity: Expr;
 }
@@ -44,6 +43,8 @@ export interface Layout<Note = unknown, Queue = QueueLayout> extends Tables<Note
   readonly pools: readonly PoolLayout[];
   readonly traits: readonly TraitLayout[];
   readonly counts: readonly (readonly [id: string, place: Operation])[];
+  /** Ids in earlier versions of the model, the latest first. */
+  readonly renames: Readonly<Record<"pools" | "counts", readonly Rename[]>>;
   readonly queues: readonly Queue[];
   /** In the order of the outputs of the block `registers`. */
   readonly registers: readonly string[];

@@ -148,3 +148,30 @@ test("over random patches, nothing is lost or paid twice, and every change is re
     ...["gone trait", "renamed pool", "returned pool", "returned trait"],
   ]);
 });
+
+test("a renamed row keeps its member, and a renamed rule is not paid again", () => {
+  const model = ({ row, rule, poolWas = "[]", ruleWas = "[]" }) =>
+    modelOf(`
+      tables: { relics: { ${row}: 1, heart: 2 } }
+      pools: { gold: 0, has: { for: r in relics, was: ${poolWas} } }
+      rules:
+        ${rule}:
+          was: ${ruleWas}
+          if: times(${rule}) == 0
+          gain: { gold: 500 + roll(0.5), "has[${row}]": 1 }
+    `);
+  const before = model({ row: "fang", rule: "starter" });
+  const renamed = { row: "tooth", rule: "welcome", poolWas: "{ tooth: fang }", ruleWas: "starter" };
+  const saved = step(before, initialState(before)).state;
+  const { state, changes } = restore(model(renamed), saved);
+  expect(changes.map(({ change }) => change)).toEqual(["renamed", "renamed", "renamed"]);
+  expect(step(model(renamed), state).state.values).toEqual({
+    gold: saved.values.gold,
+    "has[tooth]": 1,
+    "has[heart]": 0,
+  });
+  expect(() => model({ ...renamed, poolWas: "{ fang: tooth }" })).toThrow(
+    "The new key comes first",
+  );
+  expect(() => model({ ...renamed, poolWas: "{ tooth: heart }" })).toThrow("is still a Pool");
+});

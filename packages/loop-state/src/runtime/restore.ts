@@ -3,7 +3,7 @@ import { quote } from "@tickwork/documents/problems";
 import { show } from "../live/faults.ts";
 import type { Player } from "./player.ts";
 import type { Layout } from "./program.ts";
-import { type LuckOptions, type Member, traitNumber } from "./runner.ts";
+import { type LuckOptions, traitNumber } from "./runner.ts";
 import { type ById, checkState, entriesOf, type State } from "./state.ts";
 
 /** A difference between a save and the model as it is now. */
@@ -85,10 +85,6 @@ function move<Value>(map: Map<string, Value>, from: string, to: string): void {
   if (value !== undefined && map.delete(from)) map.set(to, value);
 }
 
-/** The ids that a member had before, the latest first. */
-const formerIds = ({ id, pool }: Member): string[] =>
-  pool.was.map((old) => old + id.slice(pool.id.length));
-
 export function restoreOn(runner: Player, json: unknown, options: LuckOptions): Restored {
   const saved = checkState(json);
   const { layout, members } = runner;
@@ -103,15 +99,18 @@ export function restoreOn(runner: Player, json: unknown, options: LuckOptions): 
   const excess = entriesOf(saved.kept?.excess);
 
   const renamed = new Map<string, string>();
-  for (const member of members) {
-    const { id } = member;
-    const old = values.has(id) ? undefined : formerIds(member).find((each) => values.has(each));
-    if (old === undefined) continue;
+  for (const [id, old] of layout.renames.pools) {
+    if (values.has(id) || !values.has(old)) continue;
     renamed.set(old, id);
     values.rename(old, id);
     move(excess, old, id);
     for (const total of ["gained", "spent"]) counts.rename(`${total}(${old})`, `${total}(${id})`);
     report("renamed", "pool", id, `was ${quote(old)}`);
+  }
+  for (const [id, old] of layout.renames.counts) {
+    if (counts.has(id) || !counts.has(old)) continue;
+    counts.rename(old, id);
+    report("renamed", "count", id, `was ${quote(old)}`);
   }
 
   const given = new Map<string, number | string>();

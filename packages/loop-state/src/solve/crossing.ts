@@ -36,6 +36,10 @@ const OTHERS_MAX = 5;
 const sideOf = (value: number, target: number): number =>
   Math.abs(value - target) <= 1e-12 * Math.abs(target) ? 0 : Math.sign(value - target);
 
+/** A mean that is endless, because some run never gets there, is on no side: it jumps there, and passes nothing. */
+const scanSideOf = (value: number, target: number): number =>
+  Number.isFinite(value) ? sideOf(value, target) : Number.NaN;
+
 const inOrder = (trials: Trials): Tried[] => trials.all.sort((a, b) => a.point[0] - b.point[0]);
 
 /** The places in the scan at which the metric arrives at the target, or has just passed it. */
@@ -47,7 +51,8 @@ function meetingsOf(sides: readonly number[]): number[] {
 
 export function hasMet(trials: Trials, { limit }: Target): boolean {
   return (
-    meetingsOf(inOrder(trials).map(({ estimates }) => sideOf(estimates[0].value, limit))).length > 0
+    meetingsOf(inOrder(trials).map(({ estimates }) => scanSideOf(estimates[0].value, limit)))
+      .length > 0
   );
 }
 
@@ -79,7 +84,7 @@ export async function findCrossing(
   const scan = inOrder(trials).map(trialOf);
   const search = { varied: id, metric, target, scan };
   const side = (value: number): number => sideOf(value, target);
-  const sides = scan.map(({ estimate }) => side(estimate.value));
+  const sides = scan.map(({ estimate }) => scanSideOf(estimate.value, target));
   // A point that hits the target is better than a jump across it.
   const meetings = meetingsOf(sides).sort((a, b) => Math.abs(sides[a]) - Math.abs(sides[b]));
 

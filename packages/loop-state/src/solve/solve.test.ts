@@ -1,6 +1,6 @@
 import { readSheet } from "@tickwork/documents/sheets";
 import { expect, test, vi } from "vitest";
-import { mixOf, profilesOf, readObserved, rewriteValues, solve } from "../index.ts";
+import { measure, mixOf, profilesOf, readObserved, rewriteValues, solve } from "../index.ts";
 import { example, fixture, modelOf } from "../testing/graphs.ts";
 
 /** Its Registers are functions of a, b and c. */
@@ -155,4 +155,32 @@ test("values are written in place, and nothing else changes", () => {
     "anchor",
   );
   expect(() => rewriteValues("pools: [p]", { p: 2 })).toThrow("plain number");
+});
+
+test("the edge at which a mean becomes endless is not taken for its target", async () => {
+  const graph = modelOf(
+    "{ parameters: { p: 0.1 }, pools: [a], rules: { r: { gain: { a: roll(p) } } } }",
+  );
+  const ask = (metric) =>
+    solve(graph, { vary: "p=0.05..0.6", target: `${metric} = 10`, runs: 2000, steps: 30 });
+  expect(await ask("first(a >= 2)")).toMatchObject({
+    verdict: "not-found",
+    notes: expect.arrayContaining([expect.stringContaining("ask for the median")]),
+  });
+  // Two hits in ten steps have an even chance at 16.2%, and in nine at 18.0%.
+  const { p } = (await ask("p50(first(a >= 2))")).values;
+  expect([p > 0.16, p < 0.182]).toEqual([true, true]);
+});
+
+test("in a mix, a profile with a chance of 0 adds no doubt", async () => {
+  const graph = modelOf(
+    "{ parameters: { p: 0 }, pools: [a], rules: { r: { gain: { a: 5 * roll(p) } } } }",
+  );
+  const mix = [
+    { weight: 0.99, values: {} },
+    { weight: 0.01, values: { p: 0.3 } },
+  ];
+  const [[{ low, high }]] = await measure(graph, ["a"], [{}], { runs: 2000, steps: 30, mix });
+  // The whales' own margin is 1.96 * 5 * sqrt(30 * 0.3 * 0.7 / 2000), and they are 1% of the players.
+  expect((high - low) / 2).toBeCloseTo(0.0055, 2);
 });

@@ -2,6 +2,7 @@
 import type { Values } from "../graph/values.ts";
 import { grouped } from "../limits.ts";
 import type { Estimate } from "../metrics/estimate.ts";
+import { overrideNotes } from "../metrics/sweep.ts";
 import type { Crossing } from "./crossing.ts";
 import type { Problem } from "./problem.ts";
 import type { Goal, Solution, SolveOptions, Target } from "./solution.ts";
@@ -75,6 +76,9 @@ export function notesOf(
   options: SolveOptions,
 ): string[] {
   const { trials, best, goals, atEnd, margins } = facts;
+  const endless = goals.filter(
+    ({ isMet }, i) => !isMet && trials.all.some(({ estimates }) => estimates[i].value === Infinity),
+  );
   return [
     ...atEnd.map(
       (id) => `${id} is at an end of its range, ${best.values[id]}. A wider range may do better.`,
@@ -87,13 +91,16 @@ export function notesOf(
     ...goals.flatMap(({ text, isMet, isConfirmed }) =>
       isMet && isConfirmed === false ? `Fresh seeds do not confirm ${text}. Take more runs.` : [],
     ),
-    ...trials.axes.flatMap(({ id }) => {
-      const isOverridden = options.mix?.some(({ values }) => Object.hasOwn(values, id));
-      return isOverridden
-        ? `Some profiles have their own ${id}. Here all have the one that was tried.`
-        : [];
-    }),
+    ...overrideNotes(
+      trials.axes.map(({ id }) => id),
+      options,
+    ),
+    ...endless.map(
+      ({ metric }) =>
+        `In some trials ${metric} is endless, because in some runs the step never comes. Take more steps, or ask for the median, as in p50(…).`,
+    ),
     ...(trials.count > 1 &&
+    endless.length === 0 &&
     trials.all.every(({ estimates }) =>
       estimates.every(({ value }, i) => Object.is(value, best.estimates[i].value)),
     )

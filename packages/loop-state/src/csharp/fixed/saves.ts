@@ -88,6 +88,9 @@ List<SaveChange> Fit(string text)
         foreach (string total in new[] { "gained(", "spent(" }) Rename(counts, keptCounts, total + old + ")", total + id + ")");
         Report("renamed", "pool", id, "was " + Quote(old), 0);
     }
+    for (int at = 0; at < CountRenames.Length; at += 2)
+        if (Rename(counts, keptCounts, CountRenames[at + 1], CountRenames[at]))
+            Report("renamed", "count", CountRenames[at], "was " + Quote(CountRenames[at + 1]), 0);
 
     if (save.ContainsKey("seed")) SetSeed((long)WholeIn(save, "seed", -LargestWhole));
     foreach (TraitInfo trait in TraitInfos)
