@@ -38,9 +38,12 @@ async function compare(beforeFile: string, afterFile: string, options: Options):
       ? []
       : model.read((graph) => reportOf(graph, before.config.steps)).map(({ metric }) => metric),
   );
+  const means = before.usualMetrics(after.graph.pools);
+  const isNew = (metric: string): boolean =>
+    !means.includes(metric) && !means.includes(`mean(${metric})`);
   const metrics = options.metric ?? [
-    ...earlier.filter((metric) => later.includes(metric)),
-    ...before.usualMetrics(after.graph.pools),
+    ...earlier.filter((metric) => later.includes(metric) && isNew(metric)),
+    ...means,
   ];
   const result = await before.sample((settings) =>
     diff(before.graph, after.graph, {
