@@ -13,6 +13,9 @@ const MODEL = /\.(ya?ml|json)$/i;
 const SHEET = /\.(csv|tsv|txt)$/i;
 const READABLE = /\.(ya?ml|json|csv|tsv|txt|xls[xm])$/i;
 
+/** Many programs empty a file and then fill it, so one that is this new is left for the next look. */
+const WRITING_MS = 100;
+
 function refuse(file: string, message: string): never {
   throw new ProblemError({ code: "unreadable", message, file });
 }
@@ -77,12 +80,15 @@ export class Folder {
       const stamp = String([stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs]);
       const last = this.seen.get(name);
       // Some disks keep coarse times, so a file that has only just changed is read again.
-      const isSettled = Date.now() - Number(stats.ctimeMs) > 3000;
-      if (last?.stamp === stamp && !isFresh) return last.file;
+      const age = Math.abs(Date.now() - Number(stats.ctimeMs));
+      const isSettled = age > 3000;
+      if (last && !isFresh && (last.stamp === stamp || age < WRITING_MS)) return last.file;
       const bytes = readToReplace(path, () => {
         if (name === this.model) for (const each of namesIn(readText(path))) this.named.add(each);
         return readBytes(path);
       });
+      // Read in the middle of another program's write, it could be cut short.
+      if (last && !isFresh && BigInt(bytes.length) !== stats.size) return last.file;
       const version = createHash("sha256").update(bytes).digest("hex");
       const file = { version, base64: bytes.toString("base64") };
       this.seen.set(name, { stamp: isSettled ? stamp : "", file });

@@ -1,6 +1,6 @@
 // Where everything goes: the nodes, the lines between them, and each line's label.
 import { type Point, place, roomOf, type Shape, type Size } from "./place.ts";
-import { type Route, route } from "./route.ts";
+import { between, type Route, route } from "./route.ts";
 
 /** `x` and `y` are its centre. */
 export type Box = Point & Size;
@@ -66,12 +66,19 @@ function spotFor(
   lines: Taken,
 ): Box {
   const distance = ({ x, y }: Point): number => Math.hypot(x - label.x, y - label.y);
-  const points = [label, ...trail.slice(1, -1).sort((a, b) => distance(a) - distance(b))];
+  // A short line may have room only at its very middle.
+  const middle =
+    trail.length > 1 && trail.length < 8 ? [between(trail[0], trail[trail.length - 1])] : [];
+  const points = [
+    label,
+    ...middle,
+    ...trail.slice(1, -1).sort((a, b) => distance(a) - distance(b)),
+  ];
   let best = { cost: Infinity, box: { ...label, ...size } };
   for (const [across, down] of SHIFTS)
     for (const point of points) {
       const away = 45 * Math.abs(down) + 60 * Math.abs(across) + distance(point) / 3;
-      if (away >= best.cost) break;
+      if (away >= best.cost) continue;
       const box = {
         x: point.x + (across * size.width) / 2,
         y: point.y + (down * size.height) / 2,

@@ -65,7 +65,7 @@ function Arrow({ data }: EdgeProps<DrawnEdge>): ReactNode {
       {title && <title>{title}</title>}
       <path className="reach" d={path} />
       <path className="shaft" d={path} />
-      <path className="head" d={arrowhead} />
+
       <text x={at.x} y={at.y - (remark ? 7 : 0)}>
         {label}
       </text>
@@ -74,6 +74,7 @@ function Arrow({ data }: EdgeProps<DrawnEdge>): ReactNode {
           {remark}
         </text>
       )}
+      <path className="head" d={arrowhead} />
     </g>
   );
 }

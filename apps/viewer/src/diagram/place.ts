@@ -147,28 +147,35 @@ function layered({ nodes, edges }: Shape, isNarrow: boolean): Placement {
   };
 }
 
+/** How far the middle of an edge may be drawn to one side, from the least up. */
+const BOWS = [0, ...[70, 110, 150, 200, 260, 330].flatMap((by) => [-by, by])];
+
 /** Straight edges, but bowed apart where several join two nodes, or where a node is in the way. */
 function bowed({ nodes, edges }: Shape, centres: readonly Point[]): Point[][] {
-  const taken = new Map<string, number>();
+  const rooms = nodes.map(roomOf);
+  const used = new Map<string, number[]>();
   return edges.map(({ from, to }) => {
     if (from === to) return loop(centres[from], nodes[from]);
-    const [a, b] = [centres[Math.min(from, to)], centres[Math.max(from, to)]];
+    const ends = [Math.min(from, to), Math.max(from, to)];
+    const [a, b] = ends.map((i) => centres[i]);
     const [dx, dy] = [b.x - a.x, b.y - a.y];
     const length = Math.hypot(dx, dy) || 1;
-    const isInTheWay = ({ x, y }: Point): boolean => {
-      const along = ((x - a.x) * dx + (y - a.y) * dy) / length;
-      return (
-        along > 30 && along < length - 30 && Math.abs((x - a.x) * dy - (y - a.y) * dx) / length < 30
-      );
-    };
-    const pair = String([Math.min(from, to), Math.max(from, to)]);
-    const lane =
-      taken.get(pair) ?? (edges.length <= LAYERED_MAX && centres.some(isInTheWay) ? 1 : 0);
-    taken.set(pair, lane + 1);
-    const offset = (lane % 2 === 0 ? 1 : -1) * Math.ceil(lane / 2) * Math.max(50, length / 3);
-    return [
-      { x: (a.x + b.x) / 2 - (dy / length) * offset, y: (a.y + b.y) / 2 + (dx / length) * offset },
-    ];
+    const crossings = (bow: number): number =>
+      centres.filter(({ x, y }, i) => {
+        const { width, height, drop } = rooms[i];
+        const t = ((x - a.x) * dx + (y + drop - a.y) * dy) / length ** 2;
+        if (i === from || i === to || t <= 0 || t >= 1) return false;
+        const aside = ((y + drop - a.y) * dx - (x - a.x) * dy) / length;
+        const reach = (Math.abs(dy) * width + Math.abs(dx) * height) / length / 2;
+        return Math.abs(aside - 2 * t * (1 - t) * bow) < reach + 2;
+      }).length;
+    const taken = used.get(String(ends)) ?? [];
+    const free = BOWS.filter((bow) => taken.every((other) => Math.abs(bow - other) >= 70));
+    const isClear = free.length === 0 || edges.length > LAYERED_MAX || crossings(free[0]) === 0;
+    const counts = isClear ? [0] : free.map(crossings);
+    const bow = free[counts.indexOf(Math.min(...counts))] ?? 70 * taken.length;
+    used.set(String(ends), [...taken, bow]);
+    return [{ x: (a.x + b.x) / 2 - (dy / length) * bow, y: (a.y + b.y) / 2 + (dx / length) * bow }];
   });
 }
 

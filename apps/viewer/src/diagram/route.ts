@@ -33,9 +33,9 @@ export function route(from: End, bends: readonly Point[], to: End): Route {
 }
 
 function along(a: Point, bend: Point, b: Point): Point[] {
-  const length = Math.min(200, Math.ceil(Math.hypot(b.x - a.x, b.y - a.y) / SPACING));
+  const length = Math.min(200, 2 + Math.ceil(Math.hypot(b.x - a.x, b.y - a.y) / SPACING));
   return Array.from({ length }, (_, i) => {
-    const t = (i + 0.5) / length;
+    const t = i / (length - 1);
     const mix = (axis: "x" | "y"): number =>
       (1 - t) ** 2 * a[axis] + 2 * t * (1 - t) * bend[axis] + t * t * b[axis];
     return { x: mix("x"), y: mix("y") };

@@ -194,7 +194,7 @@ function shapeOf({ figures, links }: Picture): Shape {
     to: indexes.get(to) as number,
     // A solid line also has room for the amount that moved.
     labelWidth: Math.max(isDashed ? 0 : 48, widthOf(shortened(label), "bold 13px")),
-    labelHeight: isDashed ? 18 : 32,
+    labelHeight: isDashed ? 18 : 30,
     isFeedback,
   }));
   return { nodes, edges };

@@ -12,7 +12,7 @@ interface SliderProps {
 }
 
 /** A number as it is typed: `1500`, `0.5` or `5%`. */
-export function typedNumber(text: string): number | undefined {
+function typedNumber(text: string): number | undefined {
   return numberOf(/^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text) ? Number(text) : text);
 }
 

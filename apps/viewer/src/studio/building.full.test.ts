@@ -176,7 +176,8 @@ test("a Loop Studio file is edited and saved as itself", async () => {
   });
   expect(JSON.stringify(saved)).not.toContain('"pity"');
   const { values } = await tickworkJson(["loop", "run", "hard-pity.json"], { cwd });
-  expect(values.tickets.at(-1)).toBeGreaterThan(values.tickets[0]);
+  // Without pity both Gates take a ticket in each step, and the gift makes up for them.
+  expect(new Set(values.tickets)).toEqual(new Set([50]));
 });
 
 test("the text completes keys and names, and marks a mistake where it is", async () => {

@@ -64,6 +64,13 @@ export function Editor({
   const follow = useCallback((path: Path) => setSelected((last) => last && { ...last, path }), []);
   const item = items.find(({ path }) => isSamePath(path, selected?.path));
 
+  // A table's grid stands in the diagram's pane.
+  const [gridShown, setGridShown] = useState<number>();
+  if (item?.kind === "table" && gridShown !== selected?.serial) {
+    setGridShown(selected?.serial);
+    show("Diagram");
+  }
+
   const [tab, setTab] = useState<Tab>("Report");
   const [picks, setPicks] = useState<Picks>({});
   const [profileName, setProfile] = useState<string>();

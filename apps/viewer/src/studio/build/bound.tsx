@@ -67,13 +67,12 @@ export function Adder(props: {
       className="row"
       onSubmit={(event) => {
         event.preventDefault();
-        if (onAdd(text.trim())) setText("");
+        if (text.trim() !== "" && onAdd(text.trim())) setText("");
       }}
     >
       <label className="field">
         <span>{label}</span>
         <input
-          required
           value={text}
           placeholder={placeholder}
           list={suggestions && list}
