@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openPage, ROOT, rowsOf, scratch } from "./testing/browser.ts";
+import { smallGates } from "./testing/gates.ts";
 
 const PHONE = { viewport: { width: 360, height: 740 } };
 
@@ -19,14 +20,7 @@ const offScreen = (locator) =>
 const cellsOf = (page, name) => page.getByRole("table", { name, exact: true }).locator("th, td");
 
 test("on a phone the gates' verdicts and marks are in view, and a cut list says how long it is", async () => {
-  const config = {
-    ...JSON.parse(readFileSync(`${ROOT}/fixtures/combat/gates.json`, "utf8")),
-    catalog: `${ROOT}/fixtures/combat/vectors/combat-starter-catalog.json`,
-    report: "report.json",
-    teams: 14,
-    decks: 12,
-  };
-  const cwd = scratch({ "gates.json": config });
+  const cwd = smallGates(14);
   const { page, result } = await openPage(["combat", "gates", "gates.json"], {
     cwd,
     exit: 1,

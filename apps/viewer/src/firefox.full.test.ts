@@ -1,30 +1,18 @@
 // The other tests hold each page in Chromium to the CLI's result. These hold Firefox to Chromium.
-import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { openPage, ROOT, SOON, scratch, tickwork } from "./testing/browser.ts";
+import { digestsJob } from "./testing/digests.ts";
 import { openInFirefox } from "./testing/firefox.ts";
+import { smallGates } from "./testing/gates.ts";
 import { digestsOf } from "./testing/goldens.ts";
 
 const PHONE = { width: 360, height: 740 };
 
 test("every pure package gives Node's digests in Firefox", async () => {
-  const fixtures = join(ROOT, "fixtures");
-  const files = Object.fromEntries(
-    readdirSync(fixtures, { recursive: true })
-      .filter((path) => statSync(join(fixtures, path)).isFile())
-      .map((path) => [path, readFileSync(join(fixtures, path), "base64")]),
-  );
-  const { outputFiles } = await build({
-    entryPoints: [join(import.meta.dirname, "testing/goldens.ts")],
-    bundle: true,
-    write: false,
-    globalName: "goldens",
-    conditions: ["@tickwork/source"],
-  });
+  const { files, script } = await digestsJob();
   const dir = scratch({
-    "goldens.js": outputFiles[0].text,
+    "goldens.js": script,
     "page.html": '<!doctype html><meta charset="utf-8"><script src="goldens.js"></script>',
   });
   const page = await openInFirefox(join(dir, "page.html"));
@@ -86,14 +74,7 @@ test.each([
 );
 
 test("the gates' page reads the same in Firefox", () => {
-  const config = {
-    ...JSON.parse(readFileSync(`${ROOT}/fixtures/combat/gates.json`, "utf8")),
-    catalog: `${ROOT}/fixtures/combat/vectors/combat-starter-catalog.json`,
-    report: "report.json",
-    teams: 8,
-    decks: 12,
-  };
-  const cwd = scratch({ "gates.json": config });
+  const cwd = smallGates();
   return expectAlike(["combat", "gates", "gates.json"], null, { cwd, exit: 1 });
 });
 

@@ -10,6 +10,7 @@ import {
   scratch,
   tickwork,
 } from "../testing/browser.ts";
+import { smallGates } from "../testing/gates.ts";
 
 const CATALOG = ["--catalog", "fixtures/combat/catalog.json"];
 const gauges = async (page, name) =>
@@ -78,14 +79,7 @@ test("the gates' page opens on the engine that failed, and marks the loadouts at
 }, 300_000);
 
 test("the gates' page has the CLI's verdicts, win rates and matchups", async () => {
-  const config = {
-    ...JSON.parse(readFileSync(`${ROOT}/fixtures/combat/gates.json`, "utf8")),
-    catalog: `${ROOT}/fixtures/combat/vectors/combat-starter-catalog.json`,
-    report: "report.json",
-    teams: 8,
-    decks: 12,
-  };
-  const cwd = scratch({ "gates.json": config });
+  const cwd = smallGates();
   // So few teams have a clear best, and the page must say so.
   const { page, result } = await openPage(["combat", "gates", "gates.json"], { cwd, exit: 1 });
   const verdicts = result.engines.flatMap((each) => each.verdicts);
