@@ -15,11 +15,11 @@ export interface Prompt {
   after(): Line[];
 }
 
-/** For any engine that lists its legal moves: the view as JSON, and the moves by number. */
+/** For any engine that lists its legal moves: the view as JSON, and the moves by number or name. */
 export function plainPrompt(client: Client): Prompt {
   const moves = (): readonly unknown[] => client.legalMoves() ?? [];
   return {
-    help: "Each turn, type a move's number.",
+    help: "Each turn, type a move's number or name.",
     before: () => [
       "",
       JSON.stringify(client.view() ?? null),
@@ -30,7 +30,9 @@ export function plainPrompt(client: Client): Prompt {
       ),
     ],
     read(line) {
-      const move = /^\d+$/.test(line) ? moves()[Number(line) - 1] : undefined;
+      const move = /^\d+$/.test(line)
+        ? moves()[Number(line) - 1]
+        : moves().find((each) => each === line || JSON.stringify(each) === line);
       return move === undefined
         ? `${quote(line)} is no choice. Type 1 to ${moves().length}.`
         : { move };

@@ -50,7 +50,7 @@ test("a match in your own engine is played by hand and rated under its name", as
   const cwd = folder();
   const played = await tickwork(["combat", "play", ...ENGINE, "--a", "Red", "--json"], {
     cwd,
-    input: "1\n3\n1\n1\n",
+    input: "1\n3\nroll\n1\n",
   });
   const { record } = JSON.parse(played.stdout).ok;
   expect([record.status, record.inputs.lists[0]]).toEqual(["verified", ["roll", "roll", "roll"]]);

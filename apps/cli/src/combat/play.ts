@@ -163,7 +163,7 @@ async function playOut(
           ? "It will start over; --save keeps your place."
           : `${save} keeps your place.`;
       note(
-        `The ${engine.name} is unfinished. Play again before ${timeOf(ticket.expires_at)}, or it counts as a loss. ${where}`,
+        `The match is unfinished. Play again before ${timeOf(ticket.expires_at)}, or it counts as a loss. ${where}`,
       );
     }
   }

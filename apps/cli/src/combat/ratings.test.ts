@@ -57,7 +57,7 @@ test("a lane needs --auto, whose moves verify", async () => {
 test("an unfinished duel writes no submission", async () => {
   const cwd = folder({ "ticket.json": ticket });
   const { stderr } = await playTicket(cwd, "rest\n", "--out", "sent.json");
-  expect(stderr).toContain("The duel is unfinished");
+  expect(stderr).toContain("The match is unfinished");
   expect(readdirSync(cwd)).not.toContain("sent.json");
 });
 

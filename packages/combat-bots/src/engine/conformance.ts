@@ -163,9 +163,36 @@ function watchedCopy(engine: BattleEngine): BattleEngine | null {
   const watched: Record<string, unknown> = { ...definition };
   for (const name of ["start", "legalMoves", "play", "outcome", "score", "guess"] as const) {
     const call = definition[name] as ((...args: unknown[]) => unknown) | undefined;
-    if (call) watched[name] = watch(name, call.bind(definition));
+    if (call) watched[name] = watch(name, blamed(name, call.bind(definition)));
   }
   return loadEngine(watched as unknown as TurnRules<unknown, unknown, unknown>);
+}
+
+/** Wraps a rule so that what it throws says which rule it was, and where. */
+function blamed(
+  name: string,
+  call: (...args: unknown[]) => unknown,
+): (...args: unknown[]) => unknown {
+  const checked = (random: Random) => (n: number) => {
+    if (Number.isInteger(n) && n >= 1 && n <= 2 ** 32) return random(n);
+    throw new Fault(
+      "throws",
+      `${name} called random(${n}). Give it a whole number from 1 to 2^32.`,
+    );
+  };
+  return (...args) => {
+    try {
+      return call(...args.map((arg) => (typeof arg === "function" ? checked(arg as Random) : arg)));
+    } catch (error) {
+      if (error instanceof Fault) throw error;
+      const line = /([^/\\\s(]+:\d+):\d+\)?$/m.exec((error as Error | null)?.stack ?? "")?.[1];
+      const moves = name === "play" ? `, given the moves ${contentsOf(args[1])}` : "";
+      throw new Fault(
+        "throws",
+        `${name} threw${line ? ` at ${line}` : ""}${moves}: ${messageOf(error)}`,
+      );
+    }
+  };
 }
 
 /** A deep search makes so many calls that, past this many in a match, only a sample is watched. */

@@ -161,3 +161,14 @@ test("the hash follows the version and the catalog, and a catalog is never ignor
   expect(() => loadEngine(nim(), { hp: 1 })).toThrow("cannot read a catalog");
   expect(() => loadEngine(brawl)).toThrow("with no catalog failed");
 });
+
+test.each([
+  [
+    { legalMoves: () => [], play: (_, [move]) => move.stones },
+    /^play threw at engine\.test\.ts:\d+, given the moves \[null,null\]: /,
+  ],
+  [{ start: (_, random) => random(2.5) }, /^start called random\(2\.5\)\. /],
+])("a rule that throws is named, case %#", (changes, message) => {
+  const { fault } = checkEngine(loadEngine(nim(changes)));
+  expect(fault).toMatchObject({ code: "throws", message: expect.stringMatching(message) });
+});

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { auditLogs, loadBanner, odds, startingState } from "../index.ts";
+import { auditLogs, auditReport, loadBanner, odds, startingState } from "../index.ts";
 import { draw } from "../pull.ts";
 import { freshCounters } from "../rules.ts";
 import { bannerOf, example, fixture, problemsOf, uniform } from "../testing/banners.ts";
@@ -110,6 +110,17 @@ test("nine hits in 630 pulls are ordinary, and the pity that is left goes into o
   expect(odds(banner, { state: startingState(banner, start), items: ["five"] }).pulls.worst).toBe(
     90 - 27,
   );
+});
+
+test("a player is lucky only if under 5% get so many, whatever the chance of so few", () => {
+  const coin = bannerOf("tiers: [{ id: five, rate: 50% }, { id: three }]");
+  const reportOf = (hits) => {
+    const tiers = Array.from({ length: 10 }, (_, i) => (i < hits ? "5" : "3"));
+    return JSON.stringify(auditReport("Coin", auditLogs(coin, csv("tier", tiers))));
+  };
+  // In ten tosses, 8 or fewer heads is 1013/1024, yet 8 or more is 56/1024 and 9 or more 11/1024.
+  expect(reportOf(8)).toMatch(/"ordinary".*98\.9258%.*Lucky: under 5% get so many/);
+  expect(reportOf(9)).toContain('"lucky"');
 });
 
 test("Zenless Zone Zero's ranks are S, A and B, and its pools are not another game's", () => {

@@ -107,9 +107,11 @@ function luckListing({ standings, rules }: LogAudit): Listing {
     ...(hasCopies ? cells(each.copies) : []),
     flagsOf(each),
   ]);
-  const note =
-    '"Or fewer" is the chance of so few in as many pulls from empty counters. Outside the middle 90% is lucky or unlucky.';
-  return { header, rows, left: [0, 1, header.length - 1], notes: [note] };
+  const notes = [
+    '"Or fewer" is the chance that a new player gets this many or fewer, in as many pulls.',
+    `Unlucky: under 5% get so few ${hasCopies ? "copies" : "hits"}. Lucky: under 5% get so many.`,
+  ];
+  return { header, rows, left: [0, 1, header.length - 1], notes };
 }
 
 function luckWord({ atMost, atLeast }: Luck): string {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadScenario, ScenarioRun, unwrap } from "../index.ts";
+import { describeVerdicts, loadScenario, ScenarioRun, unwrap } from "../index.ts";
 import { edited, faultsOf, fixture, moduleWith, port, range, viaJson } from "../testing/kit.ts";
 
 test("the four-bit adder adds every pair of numbers, with and without a carry", () => {
@@ -109,4 +109,19 @@ test("a handler that could never run is refused, and one that throws fails the r
     passes({}),
     passes({ expect: [{ tick: 1, port: "p.in", outcome: "control_handler_threw" }] }),
   ]).toEqual([false, true]);
+});
+
+test("a handler's fault is told in a sentence with one full stop", () => {
+  const own = {
+    pulse() {
+      throw new Error("It broke.");
+    },
+  };
+  const json = {
+    modules: [moduleWith({ handler_id: "own" })],
+    hosts: [{ id: "h", parts: [{ id: "p", module: "test" }], wires: ["p.out -> p.in"] }],
+    commands: [{ tick: 1, do: "emit", from: "p.out" }],
+  };
+  const report = new ScenarioRun(loadScenario(json, { handlers: { own } })).finish().report();
+  expect(describeVerdicts(report.verdicts).unmet[0].message).toMatch(/It broke\.$/);
 });

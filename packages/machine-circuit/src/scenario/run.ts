@@ -301,7 +301,8 @@ export class ScenarioRun {
         path: ["modules"],
         what: `the handler of ${part}`,
         expected: "no fault",
-        actual: message,
+        // The report adds a full stop of its own.
+        actual: message.replace(/\.$/, ""),
       });
     };
     for (const event of events) {

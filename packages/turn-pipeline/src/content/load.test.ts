@@ -108,6 +108,7 @@ test.each([
 test.each([
   ["items: [{ id: a, name: A, rarity: 1 }]", "unknown-field"],
   [choice(LIGHT, "when: inventory.location.items.apple"), "unknown-path"],
+  [choice(LIGHT, `reply: '{name("trout")}'`), "unknown-path"],
   [choice("{ type: flag_set, key: lit, value: 3 }"), "bad-flag-value"],
   [node("lost", ""), "unlinked-node"],
   [

@@ -8,7 +8,7 @@ import { ROOTS, readPath } from "./paths.ts";
 import { ExpressionFault, isTrue, numeric, type Value } from "./values.ts";
 
 /** What an argument names, so that a load can tell a mistyped id. */
-export type Parameter = "character" | "goods" | Kind | "place" | "path" | "any";
+export type Parameter = "character" | "goods" | Kind | "place" | "named" | "path" | "any";
 
 interface Builtin {
   readonly parameters: readonly Parameter[];
@@ -46,7 +46,7 @@ function extreme(pick: (a: number, b: number) => number): Builtin {
   };
 }
 
-const NAMED = ["characters", "locations", "zones", ...KINDS] as const;
+export const NAMED = ["characters", "locations", "zones", ...KINDS] as const;
 
 export const FUNCTIONS: Table<Builtin> = {
   has: ofCharacter("goods", ({ inventory }, id) =>
@@ -94,7 +94,7 @@ export const FUNCTIONS: Table<Builtin> = {
   if: { parameters: ["any", "any", "any"], call: (_, [test, a, b]) => (isTrue(test) ? a : b) },
   money: { parameters: ["any"], call: ({ game }, [x]) => moneyText(game, numeric(x)) },
   name: {
-    parameters: ["any"],
+    parameters: ["named"],
     call({ game }, [id]) {
       if (id === null) return null;
       const named = NAMED.map((kind) => game[kind].get(id as string)).find(Boolean);

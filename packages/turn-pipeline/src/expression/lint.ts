@@ -3,7 +3,7 @@ import { own } from "../collections.ts";
 import type { Game } from "../content/game.ts";
 import { KINDS } from "../state/state.ts";
 import { descend, type Expression } from "./expression.ts";
-import { callFault, FUNCTIONS, type Parameter } from "./functions.ts";
+import { callFault, FUNCTIONS, NAMED, type Parameter } from "./functions.ts";
 import type { Syntax } from "./parse.ts";
 import type { Value } from "./values.ts";
 
@@ -104,12 +104,17 @@ export function linter(game: Game): (expression: Expression, role: Role) => Doub
       character: ["characters"],
       goods: KINDS,
       place: ["zones", "locations"],
+      named: NAMED,
     } as const;
     const kinds = own<readonly (typeof groups)[keyof typeof groups][number][]>(groups, parameter);
     const indexes = (kinds ?? [parameter as "items"]).map((kind) => game[kind]);
     if (indexes.some((index) => index.has(name))) return;
-    const message = `${call} is always false: ${quote(name)} is not among the ${(kinds ?? [parameter]).join(" or ")}.`;
-    yield { code: "unknown-path", message, name, known: [...indexes[0].keys()] };
+    const isName = parameter === "named";
+    const message = isName
+      ? `${call} has no value: no character, place or item has the id ${quote(name)}.`
+      : `${call} is always false: ${quote(name)} is not among the ${(kinds ?? [parameter]).join(" or ")}.`;
+    const known = (isName ? indexes : indexes.slice(0, 1)).flatMap((index) => [...index.keys()]);
+    yield { code: "unknown-path", message, name, known };
   }
 
   function* doubtsOf({ text, syntax, fault }: Expression, role: Role): Iterable<Doubt> {
