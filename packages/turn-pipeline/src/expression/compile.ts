@@ -13,14 +13,20 @@ import {
   type Value,
 } from "./values.ts";
 
-/** Goods that are not held count as null in a condition, and as 0 in a text or an amount. */
+/**
+ * Goods that are not held count as 0, except in a condition that is only that count or compares it with
+ * null. There they are null, as in PlotPlay, so that a price multiplier of a missing count gives nothing away.
+ */
 export type Use = "condition" | "value";
 
 export type Evaluator = (scope: Scope) => Value;
 
 /** Turns a tree into closures. No text of the game's ever becomes code. */
 export function compile(syntax: Syntax, use: Use = "condition"): Evaluator {
-  const parts = syntax.parts.map((part) => compile(part, use));
+  const testsForNull =
+    syntax.kind === "compare" &&
+    syntax.parts.some((part) => part.kind === "constant" && part.value === null);
+  const parts = syntax.parts.map((part) => compile(part, testsForNull ? "condition" : "value"));
   const [first, second] = parts;
   const all = (scope: Scope): Value[] => parts.map((part) => part(scope));
   switch (syntax.kind) {

@@ -28,6 +28,7 @@ test.each(
     turn == 1 and node.id == "hub"; [location.id, location.zone, location.privacy] == ["hall", "home", "low"]
     meters.ann.trust == 10; present == ["player", "ann"]; "ann" in characters; modifiers.ann == ["m"]
     inventory.player.items.apple == 2; inventory.player.items.key == null; inventory.player.outfits.suit == 1
+    inventory.player.items.key == 0; inventory.player.items.key < 1; inventory.player.items.key + 1 == 1; not inventory.player.items.key != null
     clothing.player.outfit == "suit"; clothing.player.items.coat == "opened"
     arcs.a.stage == "s"; arcs.a.history == ["s"]; "wild" in discovered.zones; unlocked.endings == ["end"]
     has("player", "coat"); has_item("player", "apple"); has_clothing("player", "shirt"); has_outfit("player", "suit")
