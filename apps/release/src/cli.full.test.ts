@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { startPostgres } from "../../../packages/combat-ratings/src/testing/server.ts";
 import { GROUPS } from "../../cli/src/groups.ts";
+import { startStudio } from "../../cli/src/testing/studio.ts";
 import { bin, must, npmInstall, ROOT, scratch, tickwork } from "./testing/programs.ts";
 
 const SOURCES = {
@@ -18,6 +19,10 @@ const SOURCES = {
 const COMMANDS = [
   "examples",
   "loop sim examples/loop/hard-pity.json --runs 2000000 --threads 2 --json",
+  "loop sim workbook.yaml --runs 100 --json",
+  "loop export examples/loop/shop.yaml --to csharp --class Shop",
+  "studio --help",
+  "story export examples/story/kite_fair --html play.html",
   "gacha odds examples/gacha/character.yaml --html odds.html",
   "story explore examples/story/kite_fair --runs 10",
   "circuit run examples/circuit/airlock.yaml",
@@ -27,6 +32,12 @@ const COMMANDS = [
   "schema combat-gates",
   "worker --help",
 ].map((command) => command.split(" "));
+
+const fixture = (name) => readFileSync(join(ROOT, "fixtures/loop", name));
+const WORKBOOK = {
+  "workbook.yaml": String(fixture("rpg.yaml")).replace("levels.csv", "balance.xlsx#Levels"),
+  "balance.xlsx": fixture("vectors/balance.xlsx"),
+};
 
 const PLAY = "combat play --catalog examples/combat/catalog.json --auto --json --database".split(
   " ",
@@ -41,7 +52,10 @@ test("a command of every group is tried", () => {
 test.each(Object.keys(SOURCES))(
   "installed from %s, it prints what it does in the checkout",
   async (source) => {
-    const [cwd, beside] = [scratch({ "package.json": { private: true } }), scratch()];
+    const [cwd, beside] = [
+      scratch({ "package.json": { private: true }, ...WORKBOOK }),
+      scratch(WORKBOOK),
+    ];
     await npmInstall(cwd, await SOURCES[source](cwd));
     for (const args of COMMANDS) {
       const [installed, { stdout }] = await Promise.all([
@@ -50,7 +64,13 @@ test.each(Object.keys(SOURCES))(
       ]);
       expect(installed, args.join(" ")).toBe(stdout);
     }
-    expect(existsSync(join(cwd, "odds.html"))).toBe(true);
+    expect(["odds.html", "play.html"].filter((name) => !existsSync(join(cwd, name)))).toEqual([]);
+    const main = join(cwd, "node_modules/.bin/tickwork");
+    const { address } = await startStudio(["workbook.yaml", "--port", "0", "--no-open"], {
+      cwd,
+      main,
+    });
+    expect(await (await fetch(address)).text()).toContain("Tickwork Studio");
     // A ticket is drawn at random, so a rated match cannot be compared.
     const postgres = await startPostgres();
     onTestFinished(postgres.close);

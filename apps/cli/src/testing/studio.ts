@@ -3,8 +3,8 @@ import { onTestFinished } from "vitest";
 import { MAIN, start } from "./cli.ts";
 
 /** Starts Studio for one test, and gives its address. */
-export async function startStudio(args, options) {
-  const { child, finished } = start(process.execPath, [MAIN, "studio", ...args], options);
+export async function startStudio(args, { main = MAIN, ...options }) {
+  const { child, finished } = start(process.execPath, [main, "studio", ...args], options);
   const stop = () => {
     child.kill();
     return finished;
