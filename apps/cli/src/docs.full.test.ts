@@ -5,7 +5,8 @@ import { MAIN, ROOT, scratch, start, tickwork } from "./testing/cli.ts";
 
 const all = [
   "README.md",
-  ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
+  "apps/cli/README.md",
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).map((name) => `docs/${name}`),
   ...readdirSync(join(ROOT, "packages")).map((name) => `packages/${name}/README.md`),
 ]
   .filter((name) => name.endsWith(".md"))
@@ -22,6 +23,29 @@ test("each link to a file of ours leads to one", () => {
     Array.from(text.matchAll(/\]\((?!http)([\w./-]+)/g), ([, to]) => join(ROOT, name, "..", to)),
   );
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
+});
+
+test("each link to a heading leads to one, and the index lists every page", () => {
+  const anchorsOf = (text) =>
+    Array.from(text.matchAll(/^#+ (.*)$/gm), ([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N} _-]/gu, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = all.flatMap(({ name, text }) =>
+    Array.from(text.matchAll(/\]\(([\w./-]*)#([^)]+)\)/g)).flatMap(([link, to, anchor]) => {
+      const page = to ? readFileSync(join(ROOT, name, "..", to), "utf8") : text;
+      return anchorsOf(page).includes(anchor) ? [] : `${name} ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+  const index = all.find(({ name }) => name === "docs/README.md");
+  const unlisted = all.filter(
+    ({ name }) =>
+      name.startsWith("docs/") && name !== index.name && !index.text.includes(`(${name.slice(5)})`),
+  );
+  expect(unlisted.map(({ name }) => name)).toEqual([]);
 });
 
 // A block whose first line is `# NAME.yaml` or `// NAME.mjs` is a file for the reader to write; `# NAME.yaml, continued` adds to it.

@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { bin, must, ROOT, scratch, tickwork } from "./testing/programs.ts";
 
-const page = readFileSync(join(ROOT, "docs/loop-shipping.md"), "utf8");
+const page = readFileSync(join(ROOT, "docs/economies/shipping.md"), "utf8");
 const blockOf = (language) => new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "ms").exec(page)[1];
 const resolveDir = join(ROOT, "apps/cli");
 const bundle = (contents, options) =>

@@ -65,7 +65,7 @@ test("the tutorial's model is built from nothing, and the CLI gives the same num
   await save();
 
   const [, tutorial] = /```yaml\n(# month\.yaml\n.*?)```/s.exec(
-    readFileSync(join(ROOT, "docs/loop-tutorial.md"), "utf8"),
+    readFileSync(join(ROOT, "docs/economies/tutorial.md"), "utf8"),
   );
   expect(JSON.stringify(parseDocument(read("month.yaml")).value)).toBe(
     JSON.stringify(parseDocument(tutorial).value),

@@ -1,4 +1,4 @@
-// The bots as docs/combat-bots.md words them, slowly and with none of the package's code.
+// The bots as docs/battles/bots.md words them, slowly and with none of the package's code.
 import { SplitMix64 } from "@tickwork/determinism";
 import { div, stream } from "../../../combat-engines/src/testing/literal.ts";
 import { act, affordable, upkeep } from "../../../combat-engines/src/testing/literal-duel.ts";

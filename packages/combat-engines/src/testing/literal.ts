@@ -1,4 +1,4 @@
-// The rules as docs/combat-rules.md words them, slowly and with none of the engines' code.
+// The rules as docs/battles/rules.md words them, slowly and with none of the engines' code.
 import { SplitMix64 } from "@tickwork/determinism";
 
 export const div = (a, b) => Math.floor(a / b);

@@ -8,7 +8,10 @@ import { startPostgres } from "../testing/server.ts";
 import { openStore } from "./index.ts";
 
 test("the docs' HTTP handler issues, settles and refuses", async () => {
-  const page = readFileSync(new URL("../../../../docs/combat-ratings.md", import.meta.url), "utf8");
+  const page = readFileSync(
+    new URL("../../../../docs/battles/ratings.md", import.meta.url),
+    "utf8",
+  );
   const blocks = Array.from(page.matchAll(/^```ts\n(.*?)^```/gms), ([, block]) => block);
   const handler = blocks.find((block) => block.includes("matchHandler"));
   const { code } = await transform(handler, { loader: "ts" });
