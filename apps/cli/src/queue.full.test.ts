@@ -46,7 +46,12 @@ const COMMANDS = [
   "loop sweep examples/loop/hard-pity.yaml --vary ceiling=2..6:1 --metric p10(ssr)",
   "loop solve examples/loop/idle.yaml --vary growth=1.1..1.6 --target first(owned>=10)=132",
   "loop diff examples/loop/season.yaml examples/loop/season-kinder.yaml --runs 2000",
-  "loop test examples/loop/season.yaml",
+  // The album is too large for an exact verdict, which would queue nothing.
+  "loop test examples/loop/album.yaml --runs 2000 --expect mean(end())<=45",
+  "loop sim examples/loop/rpg.yaml --runs 200 --milestones level --ledger gold",
+  "loop sim examples/loop/wishes.yaml --runs 2000",
+  "loop forecast examples/loop/launch.yaml --runs 2000",
+  "loop sensitivity examples/loop/album.yaml --runs 500",
   "gacha sim examples/gacha/spark.yaml --runs 5000",
   "combat gates examples/combat/gates.json --seed 42",
   "story explore examples/story/kite_fair --runs 60",
