@@ -415,6 +415,9 @@ importers:
       echarts:
         specifier: 6.1.0
         version: 6.1.0
+      node-diff3:
+        specifier: 4.0.0
+        version: 4.0.0
       preact:
         specifier: 11.3.0
         version: 11.3.0
@@ -2695,6 +2698,10 @@ packages:
 
   node-abort-controller@3.1.1:
     resolution: {integrity: sha512-AGK2yQKIjRuqnc6VkX2Xj5d+QW8xZ87pa1UK6yA6ouUyuxfHuMP6umE5QK7UmTeOAymo+Zx1Fxiuw9rVx8taHQ==}
+
+  node-diff3@4.0.0:
+    resolution: {integrity: sha512-U6ROYD85/70rtvHRa3mmB2PUHNT9R+K3Oo5WLnCtVl3aZ2GPY+lgB+vrIfwy5P/fr+Avng+loYDgk+MglPgwMQ==}
+    engines: {bun: '>=1.3.10'}
 
   node-emoji@2.2.0:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
@@ -5215,6 +5222,8 @@ snapshots:
   netmask@2.1.3: {}
 
   node-abort-controller@3.1.1: {}
+
+  node-diff3@4.0.0: {}
 
   node-emoji@2.2.0:
     dependencies:

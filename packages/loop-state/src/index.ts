@@ -48,6 +48,15 @@ export { type ReportEntry, reportOf } from "./metrics/report.ts";
 export { type Sweep, type SweepOptions, sweep } from "./metrics/sweep.ts";
 export { measuringTask } from "./metrics/task.ts";
 export { type TestOptions, testModel, type Verdict } from "./metrics/test-model.ts";
+export {
+  estimateText,
+  marginOf,
+  marginText,
+  type VerdictWords,
+  valueText,
+  verdictsText,
+  verdictWords,
+} from "./metrics/wording.ts";
 export { toGraphFile, toShortForm, whyNotPortable } from "./model/convert.ts";
 export { isShortForm, type LoadOptions, loadModel } from "./model/load.ts";
 export { EVERYONE, mixOf } from "./model/population.ts";

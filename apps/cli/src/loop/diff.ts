@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { quote } from "@tickwork/documents";
-import { type Change, type Difference, diff, reportOf } from "@tickwork/loop-state";
+import { type Change, type Difference, diff, reportOf, valueText } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { type Cell, number, table } from "../shell/text.ts";
-import { finite, methodText, valueText } from "./estimates.ts";
+import { finite, methodText } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, METRIC, type SamplingOptions } from "./options.ts";
 

@@ -1,10 +1,18 @@
-import { type ExactValues, exact, exactMetric, histogramOf, spanText } from "@tickwork/loop-state";
+import {
+  type ExactValues,
+  estimateText,
+  exact,
+  exactMetric,
+  histogramOf,
+  spanText,
+  valueText,
+} from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example, wholeNumber } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bar, bold, type Cell, type Line, number, percent, table } from "../shell/text.ts";
-import { estimateText, finite, valueText } from "./estimates.ts";
+import { finite } from "./estimates.ts";
 import { Model, titlesOf } from "./model.ts";
 import { addModelOptions, METRIC, type ModelOptions, STEPS, TRACK, trackedIds } from "./options.ts";
 

@@ -1,4 +1,10 @@
-import { type Curves, type Forecast, forecast } from "@tickwork/loop-state";
+import {
+  type Curves,
+  estimateText,
+  type Forecast,
+  forecast,
+  marginText,
+} from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
@@ -14,7 +20,7 @@ import {
   sparkline,
   table,
 } from "../shell/text.ts";
-import { answerText, estimateText, finite, marginText, noteLines } from "./estimates.ts";
+import { answerText, finite, noteLines } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions, TRACK, trackedIds } from "./options.ts";
 

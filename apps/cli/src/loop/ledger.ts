@@ -1,6 +1,13 @@
-import type { Account, Estimate, Ledger } from "@tickwork/loop-state";
+import {
+  type Account,
+  type Estimate,
+  estimateText,
+  type Ledger,
+  marginOf,
+  marginText,
+} from "@tickwork/loop-state";
 import { bold, type Cell, dim, type Line, number, table } from "../shell/text.ts";
-import { estimateCells, estimateText, marginOf, marginText, noteLines } from "./estimates.ts";
+import { estimateCells, noteLines } from "./estimates.ts";
 
 const SIDES = { source: "source", sink: "sink", turnedAway: "turned away" };
 /** More lines than this are too wide for a terminal, and then only the sums are shown by period. */

@@ -1,6 +1,12 @@
-import { type Estimate, type Milestones, pluralOf } from "@tickwork/loop-state";
+import {
+  type Estimate,
+  type Milestones,
+  marginOf,
+  marginText,
+  pluralOf,
+} from "@tickwork/loop-state";
 import { bar, bold, type Cell, type Line, number, percent, table } from "../shell/text.ts";
-import { estimateCells, finite, marginOf, marginText, noteLines } from "./estimates.ts";
+import { estimateCells, finite, noteLines } from "./estimates.ts";
 
 export function milestonesLines(result: Milestones): Line[] {
   const { of, unit, milestones, walls } = result;

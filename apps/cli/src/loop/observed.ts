@@ -1,8 +1,14 @@
-import { type Comparison, type Observed, readObserved } from "@tickwork/loop-state";
+import {
+  type Comparison,
+  estimateText,
+  type Observed,
+  readObserved,
+  valueText,
+} from "@tickwork/loop-state";
 import { Option } from "commander";
 import { readSheetFile } from "../shell/sheets.ts";
 import { bold, type Cell, dim, type Line, table } from "../shell/text.ts";
-import { estimateCells, estimateText, noteLines, valueText } from "./estimates.ts";
+import { estimateCells, noteLines } from "./estimates.ts";
 import type { Model } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 

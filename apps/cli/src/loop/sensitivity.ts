@@ -1,11 +1,11 @@
-import { type Influence, type Sensitivity, sensitivity } from "@tickwork/loop-state";
+import { estimateText, type Influence, type Sensitivity, sensitivity } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bold, type Line, table } from "../shell/text.ts";
-import { answerText, estimateCells, estimateText, noteLines } from "./estimates.ts";
+import { answerText, estimateCells, noteLines } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, numberOrPercent, type SamplingOptions } from "./options.ts";
 

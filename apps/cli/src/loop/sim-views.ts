@@ -1,4 +1,5 @@
 import {
+  estimateText,
   type Population,
   type Report,
   type ReportLine,
@@ -18,7 +19,7 @@ import {
   sparkline,
   table,
 } from "../shell/text.ts";
-import { estimateCells, estimateText, finite } from "./estimates.ts";
+import { estimateCells, finite } from "./estimates.ts";
 import { titlesOf } from "./model.ts";
 
 const BAND_ROWS = 20;

@@ -1,5 +1,12 @@
 import { basename } from "node:path";
-import { type Goal, type Solution, solve, type Values } from "@tickwork/loop-state";
+import {
+  estimateText,
+  type Goal,
+  type Solution,
+  solve,
+  type Values,
+  valueText,
+} from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
@@ -7,7 +14,7 @@ import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { note, present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bold, type Cell, count, type Line, number, table } from "../shell/text.ts";
-import { answerText, estimateCells, estimateText, noteLines, valueText } from "./estimates.ts";
+import { answerText, estimateCells, noteLines } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { comparisonLines, OBSERVED, observedIn } from "./observed.ts";
 import { addSamplingOptions, EXACT, type SamplingOptions } from "./options.ts";

@@ -1,10 +1,10 @@
-import { sweep } from "@tickwork/loop-state";
+import { estimateText, sweep } from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { table } from "../shell/text.ts";
-import { estimateText, finite, methodText, noteLines } from "./estimates.ts";
+import { finite, methodText, noteLines } from "./estimates.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, EXACT, METRIC, type SamplingOptions } from "./options.ts";
 

@@ -1,11 +1,17 @@
-import { expectationsOf, spanText, testModel, type Verdict } from "@tickwork/loop-state";
+import {
+  expectationsOf,
+  spanText,
+  testModel,
+  type Verdict,
+  verdictsText,
+  verdictWords,
+} from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { failCheck } from "../shell/exit.ts";
 import { example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
-import { type Cell, count, table } from "../shell/text.ts";
-import { estimateText } from "./estimates.ts";
+import { type Cell, table } from "../shell/text.ts";
 import { highs } from "./highs.ts";
 import { Model } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions } from "./options.ts";
@@ -61,35 +67,22 @@ async function runTests(file: string, options: Options): Promise<void> {
           verdict.holds ? "ok" : "FAILED",
           ...whose(verdict),
           verdict.that,
-          findingOf(verdict),
-          verdict.runs === 0 ? "exact" : count(verdict.runs, "run"),
+          verdictWords(verdict).found,
+          verdictWords(verdict).basis,
         ]),
         [0, 1, 2, 3, 4],
       ),
       ...broken.flatMap((verdict) => {
-        const what = `${verdict.isClose ? "Too close to tell" : "Broken"}: ${[verdict.that, ...whose(verdict)].join(", for ")}.`;
-        if (verdict.arbitrage)
-          return ["", `${what} ${verdict.arbitrage.finding} See it with \`loop arbitrage\`.`];
+        const { outcome, claim, evidence } = verdictWords(verdict);
+        const what = `${outcome}: ${claim}.`;
+        if (verdict.arbitrage) return ["", `${what} ${evidence} See it with \`loop arbitrage\`.`];
         const command = replay(verdict);
         return command
           ? ["", `${what} Replay a failing run:`, `  ${command}`]
-          : ["", `${what} None of the runs that were drawn shows it.`];
+          : ["", `${what} ${evidence}`];
       }),
       "",
-      `${count(verdicts.length - broken.length, "expectation")} held, and ${broken.length} did not.`,
+      verdictsText(verdicts),
     ],
   });
-}
-
-function findingOf({ estimate, ofEveryRun, isClose, arbitrage }: Verdict): string {
-  if (arbitrage) {
-    const { loops, unjudged } = arbitrage;
-    const left = unjudged.length > 0 ? `, and ${count(unjudged.length, "recipe")} not judged` : "";
-    return `${loops.length > 0 ? "a loop" : "no loop"}${left}`;
-  }
-  if (ofEveryRun && estimate.sameInRuns && estimate.value === 0)
-    return `no failure seen in ${count(estimate.sameInRuns, "run")}`;
-  return ofEveryRun
-    ? `fails in ${estimateText(estimate)} of runs`
-    : estimateText(estimate) + (isClose ? ", too close to tell" : "");
 }

@@ -1,8 +1,7 @@
-import type { Diff, Difference, Estimate } from "@tickwork/loop-state";
+import { type Diff, type Difference, type Estimate, valueText } from "@tickwork/loop-state";
 import type { ReactNode } from "react";
 import { signed } from "../ui/format.ts";
 import { Table } from "../ui/layout.tsx";
-import { valueText } from "./estimates.ts";
 
 function changeText(value: number, { isChance }: Estimate): string {
   if (!Number.isFinite(value)) return "–";
@@ -28,7 +27,7 @@ function rowOf(difference: Difference, titles: ReadonlyMap<string, string>): Rea
   const { value, low, high, method } = change;
   const verdict =
     low > 0 ? "▲ higher" : high < 0 ? "▼ lower" : low === high ? "the same" : "not clear";
-  const interval = Number.isFinite(value)
+  const interval = Number.isFinite(high - low)
     ? `${changeText(low, change)} to ${changeText(high, change)}`
     : "";
   return [

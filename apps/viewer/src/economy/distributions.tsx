@@ -1,9 +1,14 @@
-import { type ExactValues, type Histogram, histogramOf, type Profile } from "@tickwork/loop-state";
+import {
+  type ExactValues,
+  type Histogram,
+  histogramOf,
+  type Profile,
+  valueText,
+} from "@tickwork/loop-state";
 import type { ReactNode } from "react";
 import { axis, Chart, line, percentAxis, tooltip } from "../ui/chart.tsx";
 import { number, percent } from "../ui/format.ts";
 import { Figures, Table } from "../ui/layout.tsx";
-import { valueText } from "./estimates.ts";
 import type { AnswerTo, DrawnReport } from "./questions.ts";
 
 type Titles = ReadonlyMap<string, string>;

@@ -1,11 +1,6 @@
-import { type Estimate, type Graph, spanText } from "@tickwork/loop-state";
-import { count, number, percent } from "../ui/format.ts";
+import { type Estimate, type Graph, spanText, valueText } from "@tickwork/loop-state";
+import { count } from "../ui/format.ts";
 import type { Subject } from "./questions.ts";
-
-export function valueText(value: number, { isChance, method }: Estimate): string {
-  if (!Number.isFinite(value)) return value === Infinity ? "never" : "–";
-  return isChance ? percent(value, method === "exact" ? 4 : 2) : number(value);
-}
 
 export function intervalText(estimate: Estimate): string {
   const { method, low, high } = estimate;

@@ -9,6 +9,7 @@ import {
   openPage,
   rowsOf,
   SOON,
+  scratch,
   tickworkJson,
 } from "../testing/browser.ts";
 
@@ -105,4 +106,18 @@ test("a tooltip names whole values, and no share passes 100%", async () => {
     text.endsWith("%"),
   );
   expect(Math.max(...shares.map(Number.parseFloat))).toBe(100);
+});
+
+test("a sweep shows its notes", async () => {
+  const model = `parameters: { wage: 1 }
+pools: { gold: 0 }
+rules: { work: { gain: { gold: wage } } }
+profiles: { low: {}, high: { wage: 5 } }
+population: { mix: { low: 50%, high: 50% } }
+`;
+  const { page } = await openPage(
+    ["loop", "sweep", "m.yaml", "--runs", "20", "--vary", "wage=1..2:1", "--metric", "mean(gold)"],
+    { cwd: scratch({ "m.yaml": model }) },
+  );
+  expect(await page.getByText("Some profiles have their own wage.").count()).toBe(1);
 });

@@ -1,10 +1,11 @@
-import type { Sweep } from "@tickwork/loop-state";
+import { type Sweep, valueText } from "@tickwork/loop-state";
 import type { EChartsOption } from "echarts";
 import type { ReactNode } from "react";
 import { axis, band, Chart, line, percentAxis, tooltip } from "../ui/chart.tsx";
 import { number } from "../ui/format.ts";
 import { numbered, Table } from "../ui/layout.tsx";
-import { intervalText, valueText } from "./estimates.ts";
+import { Notes } from "./answers/answer-card.tsx";
+import { intervalText } from "./estimates.ts";
 
 const CURVES_MAX = 12;
 
@@ -73,6 +74,7 @@ export function SweepView({ sweep }: { sweep: Sweep }): ReactNode {
         header={[...varied, ...metrics.flatMap((metric) => [metric, "95% interval"])]}
         rows={rows}
       />
+      <Notes notes={sweep.notes} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { download } from "../ui/download.ts";
 import { useWorkspace } from "./files/context.ts";
 import { bytesFrom, textFrom } from "./files/server.ts";
@@ -8,8 +8,13 @@ const LINES_SHOWN = 6;
 
 function Clash({ name }: { name: string }): ReactNode {
   const workspace = useWorkspace();
-  const [mine, theirs] = [workspace.contentOf(name), workspace.diskContentOf(name)].map(
-    (content = "") => (name === workspace.file ? content : textFrom(content)).split(/\r?\n/),
+  const [edited, onDisk] = [workspace.contentOf(name), workspace.diskContentOf(name)];
+  const canMerge = useMemo(
+    () => workspace.bothOf(name) !== undefined,
+    [workspace, name, edited, onDisk],
+  );
+  const [mine, theirs] = [edited, onDisk].map((content = "") =>
+    (name === workspace.file ? content : textFrom(content)).split(/\r?\n/),
   );
   const only = (lines: string[], others: string[]): string => {
     const known = new Set(others);
@@ -20,7 +25,12 @@ function Clash({ name }: { name: string }): ReactNode {
   return (
     <div className="notice" role="alertdialog" aria-label={`${name} has changed on disk`}>
       <p>
-        <b>{name}</b> has changed on disk, and you have unsaved edits to it.
+        <b>{name}</b> has changed on disk, and you have unsaved edits to it.{" "}
+        {canMerge && (
+          <button type="button" className="primary" onClick={() => workspace.resolve(name, "both")}>
+            Keep both
+          </button>
+        )}
       </p>
       <div className="columns small">
         <div>

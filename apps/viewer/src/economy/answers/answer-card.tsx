@@ -1,10 +1,9 @@
-import type { Answer, Estimate } from "@tickwork/loop-state";
+import type { Answer } from "@tickwork/loop-state";
 import type { LineSeriesOption } from "echarts";
 import type { ReactNode } from "react";
 import { band, line } from "../../ui/chart.tsx";
-import { number } from "../../ui/format.ts";
 import { Card } from "../../ui/layout.tsx";
-import { methodText, valueText } from "../estimates.ts";
+import { methodText } from "../estimates.ts";
 
 export function Notes({ notes }: Pick<Answer, "notes">): ReactNode {
   return notes.length > 0 && <p className="note">{notes.join(" ")}</p>;
@@ -29,16 +28,6 @@ export function AnswerCard(props: {
       <Notes notes={notes} />
     </Card>
   );
-}
-
-/** The value, with the longer side of its interval. */
-export function withMargin(estimate: Estimate): string {
-  const { value, low, high, isChance } = estimate;
-  const margin = Math.max(value - low, high - value);
-  if (!(margin > 0 && margin < Infinity)) return valueText(value, estimate);
-  if (isChance) return `${valueText(value, estimate)} ±${valueText(margin, estimate)}`;
-  const digits = 2 + Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(margin));
-  return `${number(value, Math.min(6, Math.max(1, digits)))} ±${number(margin, 2)}`;
 }
 
 /** A line with a band around it, from rows of x, value, low and high. */

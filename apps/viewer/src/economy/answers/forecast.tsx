@@ -1,10 +1,10 @@
-import type { Curves, Forecast } from "@tickwork/loop-state";
+import { type Curves, estimateText, type Forecast } from "@tickwork/loop-state";
 import { type ReactNode, useState } from "react";
 import { axis, Chart, percentAxis, tooltip } from "../../ui/chart.tsx";
 import { Choice } from "../../ui/fields.tsx";
 import { number, percent } from "../../ui/format.ts";
 import { Figures } from "../../ui/layout.tsx";
-import { AnswerCard, banded, withMargin } from "./answer-card.tsx";
+import { AnswerCard, banded } from "./answer-card.tsx";
 
 interface CurveProps {
   readonly forecast: Forecast;
@@ -47,7 +47,7 @@ export function ForecastView({ forecast }: { forecast: Forecast }): ReactNode {
     { forecast, across: `a player's own ${time.step}` },
   ];
   const ofPool = (id: string): [string, string][] => [
-    [`${id} gained in all`, withMargin(total.gained[id])],
+    [`${id} gained in all`, estimateText(total.gained[id])],
     [
       `${id} for each install, by its ${time.step} ${number(config.steps)}`,
       number(ltv[id][config.steps], 3),

@@ -1,9 +1,15 @@
-import type { Account, Ledger } from "@tickwork/loop-state";
+import {
+  type Account,
+  estimateText,
+  type Ledger,
+  marginOf,
+  marginText,
+} from "@tickwork/loop-state";
 import type { BarSeriesOption, EChartsOption } from "echarts";
 import type { ReactNode } from "react";
 import { axis, Chart, tooltip } from "../../ui/chart.tsx";
 import { Badge, Table } from "../../ui/layout.tsx";
-import { AnswerCard, banded, withMargin } from "./answer-card.tsx";
+import { AnswerCard, banded } from "./answer-card.tsx";
 
 const SIDES = { source: "source", sink: "sink", turnedAway: "turned away" };
 
@@ -66,7 +72,11 @@ function AccountView({ ledger, account }: { ledger: Ledger; account: Account }):
       <Table
         name={`Totals of ${id}`}
         header={["", "rule or edge", "in all"]}
-        rows={lines.map(({ side, title, total }) => [SIDES[side], title, withMargin(total)])}
+        rows={lines.map(({ side, title, total }) => [
+          SIDES[side],
+          title,
+          total.value === 0 ? estimateText(total) : marginText(total.value, marginOf(total)),
+        ])}
         left={[0, 1]}
       />
     </AnswerCard>

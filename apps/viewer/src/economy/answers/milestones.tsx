@@ -1,10 +1,10 @@
-import { type Milestones, pluralOf } from "@tickwork/loop-state";
+import { type Milestones, marginOf, marginText, pluralOf } from "@tickwork/loop-state";
 import type { EChartsOption } from "echarts";
 import type { ReactNode } from "react";
 import { axis, Chart, line, tooltip } from "../../ui/chart.tsx";
 import { number, percent } from "../../ui/format.ts";
 import { Badge, Table } from "../../ui/layout.tsx";
-import { AnswerCard, banded, withMargin } from "./answer-card.tsx";
+import { AnswerCard, banded } from "./answer-card.tsx";
 
 function optionsOf({ of, milestones }: Milestones): Record<"arrival" | "stay", EChartsOption> {
   const labels = milestones.map(({ value }) => number(value));
@@ -74,7 +74,7 @@ export function MilestonesView({ result }: { result: Milestones }): ReactNode {
           value,
           ...[p10, p50, p90].map((each) => number(each.value, 4)),
           never.value > 0 ? percent(never.value) : "",
-          withMargin(stay),
+          marginText(stay.value, marginOf(stay)),
           wall ? `${number(wall, 2)} times its neighbours` : "",
         ])}
       />

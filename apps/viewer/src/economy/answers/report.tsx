@@ -1,11 +1,11 @@
-import type { Histogram } from "@tickwork/loop-state";
+import { estimateText, type Histogram } from "@tickwork/loop-state";
 import type { EChartsOption } from "echarts";
 import type { ReactNode } from "react";
 import { Chart, percentAxis, tooltip } from "../../ui/chart.tsx";
 import { number, percent } from "../../ui/format.ts";
 import { Figures, numbered, Table } from "../../ui/layout.tsx";
 import type { DrawnReport } from "../questions.ts";
-import { AnswerCard, withMargin } from "./answer-card.tsx";
+import { AnswerCard } from "./answer-card.tsx";
 
 function optionOf({ start, width, counts }: Histogram): EChartsOption {
   return {
@@ -27,24 +27,20 @@ export function ReportView({ report }: { report: DrawnReport }): ReactNode {
         i === 0 ? title : "",
         ...named(name),
         spread?.meanOfRest
-          ? `${withMargin(spread.meanOfRest)} where it came`
-          : withMargin(metrics[at]),
+          ? `${estimateText({ ...spread.meanOfRest, sameInRuns: undefined })} where it came`
+          : estimateText(metrics[at]),
         ...(["p10", "p50", "p90"] as const).map((each) => spread?.summary[each] ?? ""),
         never > 0 ? percent(never) : "",
       ];
     }),
   );
+  const header = ["", ...named("profile"), "value", "p10", "p50", "p90", "never"];
+  const filled = <Cell,>(row: readonly Cell[]): Cell[] =>
+    row.filter((_, i) => rows.some((each) => each[i] !== ""));
   const whose = first.name === undefined ? "" : `, ${first.name}`;
   return (
     <AnswerCard title="Report" answer={report}>
-      <Figures
-        items={first.metrics.map((each) => [
-          each.title + whose,
-          each.never > 0 && each.never < 1 && each.value === Infinity
-            ? `never, in ${percent(each.never)}`
-            : withMargin(each),
-        ])}
-      />
+      <Figures items={first.metrics.map((each) => [each.title + whose, estimateText(each)])} />
       <div className="columns small">
         {numbered(first.metrics).map(
           ([i, { title, spread }]) =>
@@ -63,8 +59,8 @@ export function ReportView({ report }: { report: DrawnReport }): ReactNode {
       </div>
       <Table
         name="Report"
-        header={["", ...named("profile"), "value", "p10", "p50", "p90", "never"]}
-        rows={rows}
+        header={filled(header)}
+        rows={rows.map(filled)}
         left={[0, named().length]}
       />
     </AnswerCard>

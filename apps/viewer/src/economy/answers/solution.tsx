@@ -1,9 +1,9 @@
-import type { Solution } from "@tickwork/loop-state";
+import { estimateText, type Solution } from "@tickwork/loop-state";
 import type { ReactNode } from "react";
 import { axis, Chart, tooltip } from "../../ui/chart.tsx";
 import { number } from "../../ui/format.ts";
 import { Badge, Table } from "../../ui/layout.tsx";
-import { AnswerCard, banded, withMargin } from "./answer-card.tsx";
+import { AnswerCard, banded } from "./answer-card.tsx";
 
 const WORDS: Readonly<Record<string, string>> = { max: "greatest ", min: "least " };
 
@@ -31,8 +31,8 @@ export function SolutionView({ solution }: { solution: Solution }): ReactNode {
           header={["goal", "there", "on fresh seeds", ""]}
           rows={goals.map(({ text, comparison, estimate, fresh, isMet }) => [
             (WORDS[comparison] ?? "") + text,
-            withMargin(estimate),
-            fresh ? withMargin(fresh) : "",
+            estimateText(estimate),
+            fresh ? estimateText(fresh) : "",
             isMet ? "" : "missed",
           ])}
         />

@@ -1,11 +1,11 @@
-import type { Sensitivity } from "@tickwork/loop-state";
+import { estimateText, type Sensitivity, valueText } from "@tickwork/loop-state";
 import type { BarSeriesOption, EChartsOption } from "echarts";
 import type { ReactNode } from "react";
 import { axis, Chart, tooltip } from "../../ui/chart.tsx";
 import { number, signed } from "../../ui/format.ts";
 import { Figures, Table } from "../../ui/layout.tsx";
-import { intervalText, valueText } from "../estimates.ts";
-import { AnswerCard, withMargin } from "./answer-card.tsx";
+import { intervalText } from "../estimates.ts";
+import { AnswerCard } from "./answer-card.tsx";
 
 const BARS_MAX = 20;
 
@@ -49,7 +49,7 @@ export function TornadoView({ result }: { result: Sensitivity }): ReactNode {
     <AnswerCard title={`What moves ${title}`} answer={result}>
       <Figures
         items={[
-          ["as the model stands", withMargin(base)],
+          ["as the model stands", estimateText(base)],
           ["each is moved by", `${number(100 * change)}%`],
         ]}
       />

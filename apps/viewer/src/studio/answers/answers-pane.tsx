@@ -169,6 +169,12 @@ export function AnswersPane(props: AnswersProps): ReactNode {
         {tab === "Report" && (
           <>
             {baseline && <LiveAnswer work={change} {...shown} />}
+            {baseline && loaded.profiles.length > 0 && !subject.profile && !subject.mix && (
+              <p className="note">
+                Before and after is for a player with no profile. Pick one under “For” to compare
+                it.
+              </p>
+            )}
             <LiveAnswer work={report} {...shown} />
           </>
         )}

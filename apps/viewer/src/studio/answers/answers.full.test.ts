@@ -8,6 +8,7 @@ import {
   rowsOf,
   scratch,
   settled,
+  tickwork,
   tickworkJson,
 } from "../../testing/browser.ts";
 import { examples, openStudio } from "../../testing/studio.ts";
@@ -112,4 +113,64 @@ test("no arbitrage is judged, a fault in a run is marked, and markup stays text"
     expect(await each.locator(".figures dt").first().textContent()).toBe(markup);
     expect(await each.locator("img[src=x]").count()).toBe(0);
   }
+});
+
+const MINE = `run: { steps: 10, runs: 200 }
+parameters: { dig: 1, luck: 50% }
+pools: { ore: 0, gems: 0 }
+rules:
+  mine:
+    gain:
+      ore: dig
+      gems: roll(luck)
+report:
+  Gems: mean(gems)
+  Hoard: mean(floor(gems / 11))
+profiles:
+  keen: { dig: 3 } # daily
+expect: [mean(gems) >= 6]
+`;
+
+test("figures and verdicts are in the CLI's words, and a baseline says whom it is for", async () => {
+  const cwd = scratch({ "m.yaml": MINE });
+  const { page, tab, press } = await openStudio("m.yaml", cwd);
+  const printed = async (command) => (await tickwork(["loop", command, "m.yaml"], { cwd })).stdout;
+  const rows = await rowsOf(page, "Report");
+  expect(rows[1]).toEqual(["Hoard", "keen", "0, not seen in 200 runs"]);
+  const sim = await printed("sim");
+  for (const [, , value] of rows) expect(sim).toContain(value);
+
+  await press("Pin as baseline");
+  expect(await page.getByText("for a player with no profile").count()).toBe(1);
+  expect((await rowsOf(page, "Paired differences"))[1][4]).toBe("");
+
+  await tab("Expectations");
+  expect(await page.locator(".verdict").textContent()).toMatch(
+    /Broken mean\(gems\) >= 6, for keenFound: 5 \(exact\)\. Seed \d+ shows it\./,
+  );
+  const tested = await printed("test");
+  for (const text of ["Broken: mean(gems) >= 6, for keen.", "0 expectations held, and 1 did not."])
+    expect(tested).toContain(text);
+  expect(await page.getByText("0 expectations held, and 1 did not.").count()).toBe(1);
+});
+
+test("Apply writes a value that the chosen profile sets into that profile", async () => {
+  const { page, tab, press, save, read } = await openStudio("m.yaml", scratch({ "m.yaml": MINE }));
+  await tab("Solve");
+  await enter(page, "For", "keen");
+  const search = {
+    Vary: "dig",
+    from: 1,
+    to: 9,
+    "in steps of": 1,
+    "So that": "mean(ore)",
+    this: 70,
+  };
+  for (const [label, value] of Object.entries(search))
+    await page.getByLabel(label, { exact: true }).fill(String(value));
+  await page.getByRole("combobox", { name: "is", exact: true }).selectOption("at least");
+  await press("Search");
+  await press("Apply dig = 7");
+  await save();
+  expect(read()).toBe(MINE.replace("dig: 3", "dig: 7"));
 });

@@ -5,7 +5,15 @@ import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useMemo, useSt
 import { number } from "../../ui/format.ts";
 import { messageOf } from "../../ui/serve.ts";
 import { type Item, modelIn } from "../edit/items.ts";
-import { editSheet, editTable, type GridEdit, gridOf, markOf, pasted } from "../edit/tables.ts";
+import {
+  editSheet,
+  editTable,
+  type GridEdit,
+  gridOf,
+  markOf,
+  pasteAt,
+  pasted,
+} from "../edit/tables.ts";
 import { useWorkspace } from "../files/context.ts";
 import { base64OfText, bytesFrom, textFrom } from "../files/server.ts";
 
@@ -63,15 +71,8 @@ export function TableGrid({
     const text = event.clipboardData.getData("text/plain");
     if (isWorkbook || !/[\t\n]/.test(text)) return;
     event.preventDefault();
-    edit(() => ({
-      row,
-      column,
-      cells: pasted(
-        text,
-        typeof sheet === "object" ? (workspace.decimalMark ?? markOf(sheet)) : ".",
-        workspace.decimalMark,
-      ),
-    }));
+    const mark = typeof sheet === "object" ? (workspace.decimalMark ?? markOf(sheet)) : ".";
+    edit(() => pasteAt(grid, row, column, pasted(text, mark, workspace.decimalMark)));
   };
   const spare = isWorkbook ? 0 : 1;
   const widest = grid.reduce((width, row) => Math.max(width, row.length), 1);

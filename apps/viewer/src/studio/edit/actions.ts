@@ -97,8 +97,11 @@ export function add(text: string, kind: Kind, name: string): { text: string; pat
   let value = STARTS[kind] ?? null;
   let path: Path = [section ?? LISTED[kind as keyof typeof LISTED], name];
   if (kind === "expectation") [path, value] = [["expect", lengthOf(model.expect)], name];
-  else if (kind === "report") value = items.find((item) => item.kind === "pool")?.id ?? 0;
-  else if (section && !isShortForm(model)) {
+  else if (kind === "report") {
+    const pools = items.filter((item) => item.kind === "pool").map(({ id }) => id);
+    const words = name.toLowerCase().split(/[^\p{L}\p{N}_]+/u);
+    value = pools.find((id) => words.includes(id.toLowerCase())) ?? pools[0] ?? 0;
+  } else if (section && !isShortForm(model)) {
     const bare = bareField(kind);
     const start = bare && { [bare]: kind === "register" ? "0" : value };
     const data = { kind, label: name, ...start, ...(kind === "converter" && { mode: "pullAll" }) };

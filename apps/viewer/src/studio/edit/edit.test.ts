@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { loadWith } from "../read.ts";
 import { add, connect, place, remove, rename, setField, tidy } from "./actions.ts";
 import { hasName, itemsOf, modelIn } from "./items.ts";
-import { editSheet, editTable, markOf, pasted } from "./tables.ts";
+import { editSheet, editTable, markOf, pasteAt, pasted } from "./tables.ts";
 import { deleteIn, move, setIn } from "./yaml-text.ts";
 
 const FIXTURES = new URL("../../../../../fixtures/loop/", import.meta.url);
@@ -158,9 +158,27 @@ describe("tables", () => {
     );
   });
 
+  test("a sheet pasted on the first row of values puts its headings above", () => {
+    const sheet = pasted("Item\tCost\nDagger\t5\n", ".");
+    const grid = [
+      ["key", "value"],
+      ["1", "0"],
+    ];
+    expect(pasteAt(grid, 1, 0, sheet).row).toBe(0);
+    expect(pasteAt(grid, 1, 0, sheet.slice(1)).row).toBe(1);
+    expect(pasteAt(grid, 1, 0, pasted("a\trare\nb\tcommon", ".")).row).toBe(1);
+    expect(pasteAt([["Costs"], ["Item", "Cost"]], 1, 0, sheet).row).toBe(1);
+  });
+
   test("a paste keeps its empty cells, and is refused if a number could be read two ways", () => {
     expect(pasted("1\n\n3\n", ".")).toEqual([["1"], [""], ["3"]]);
     expect(pasted("1,125\t0,5\t2,25", ".")).toEqual([["1.1250", "0.5", "2.25"]]);
     expect(() => pasted("1,500\t2", ".")).toThrow(/could be 1500 or 1.5/);
   });
+});
+
+test("a new Report line starts with the Pool that its name speaks of", () => {
+  const metricOf = (name) =>
+    modelIn(add("pools: { ore: 0, gold: 0 }\n", "report", name).text).report[name];
+  expect([metricOf("Gold at the end"), metricOf("Wealth")]).toEqual(["gold", "ore"]);
 });

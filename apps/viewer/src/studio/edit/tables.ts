@@ -62,6 +62,19 @@ export function pasted(text: string, mark: DecimalMark, given?: DecimalMark): Gr
   return all.map((row) => row.map(plain));
 }
 
+/**
+ * Where a paste goes. A whole sheet is often pasted on the first row of values, and its headings
+ * then belong in the row above.
+ */
+export function pasteAt(grid: Grid, row: number, column: number, cells: Grid): GridEdit {
+  const hasNumber = (each: readonly string[] = []): boolean => each.slice(1).some(isNumberCell);
+  const [first = [], second] = cells;
+  const hasHeadings = first.every(Boolean) && !hasNumber(first) && hasNumber(second);
+  // Under a title, the second row of a CSV file is its headings already.
+  const isOnValues = row === 1 && column === 0 && (grid.length < 2 || hasNumber(grid[1]));
+  return { row: hasHeadings && isOnValues ? 0 : row, column, cells };
+}
+
 const textOf = (cell: unknown): string => String(cell ?? "");
 
 /** A plain table has one column, with no heading. */
@@ -86,7 +99,7 @@ function tableOf([head, ...rows]: string[][], wasList: boolean): unknown {
     ([i, name]) => name !== "" || rows.some((row) => row[i + 1]),
   );
   if (!isPlain && columns.some(([, name]) => name === ""))
-    refuse("Each column with values needs a heading.");
+    refuse("Each column with values needs a heading. Type or paste it in the top row.");
   const keys: string[] = [];
   for (const [key] of rows) {
     const previous = keyOf(keys.at(-1) ?? "0");

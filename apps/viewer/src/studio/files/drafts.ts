@@ -1,7 +1,13 @@
 // Unsaved edits, kept in the browser so that they outlast the page and the server.
 
-/** By file: what it holds in the editor, and the version on disk that this was made from. */
-export type Draft = readonly (readonly [name: string, content: string, version: string])[];
+/** A file as it was on disk when the edits began. */
+export interface Base {
+  readonly version: string;
+  readonly content?: string;
+}
+
+/** By file: what it holds in the editor, and what this was made from. */
+export type Draft = readonly (readonly [name: string, content: string, base: Base])[];
 
 export class Drafts {
   private readonly prefix: string;

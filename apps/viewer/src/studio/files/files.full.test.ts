@@ -89,3 +89,24 @@ test("a second tab leaves the first one's edits alone", async () => {
   await page.reload();
   await expectGold(page, "80");
 });
+
+test("edits to different lines, here and on disk, are both kept, even after a reload", async () => {
+  const csv = (first, last) => `day,gold\r\n1,${first}\r\n2,0\r\n3,${last}\r\n`;
+  const cwd = scratch({ "m.yaml": modelWith(5), "bonus.csv": csv(0, 0) });
+  const { page, press, save, read, button } = await openStudio("m.yaml", cwd);
+  const richer = (wage) => modelWith(wage).replace("gold: 0", "gold: 100");
+  await enter(page, "wage", 9);
+  writeFileSync(join(cwd, "m.yaml"), modelWith(7));
+  await page.getByRole("alertdialog").waitFor();
+  expect(await button("Keep both").count()).toBe(0);
+  writeFileSync(join(cwd, "m.yaml"), richer(5));
+  await page.reload();
+  await press("Keep both");
+  await press("bonus");
+  await enter(page, "Row 2, column 2", 1);
+  writeFileSync(join(cwd, "bonus.csv"), csv(0, 3));
+  await press("Keep both");
+  await expectGold(page, "200");
+  await save();
+  expect([read(), read("bonus.csv")]).toEqual([richer(9), csv(1, 3)]);
+});

@@ -9,7 +9,8 @@ import { modelIn } from "../edit/items.ts";
 import { type DiskFile, filesNamedBy } from "../protocol.ts";
 import type { Source } from "../read.ts";
 import { BUFFERS, type Change, namedFiles, transactionOf } from "./buffers.ts";
-import { Drafts } from "./drafts.ts";
+import { type Base, Drafts } from "./drafts.ts";
+import { merged } from "./merge.ts";
 import { base64OfText, bytesFrom, call, textFrom, Unreachable } from "./server.ts";
 
 export interface Snapshot {
@@ -53,8 +54,7 @@ export class Workspace {
   };
   /** Each file's `content` is in the editor's terms: the model's text, or another's base64. */
   private readonly disk = new Map<string, DiskFile & { content?: string }>();
-  /** The version on disk that each file's edits were made to. */
-  private readonly bases = new Map<string, string>();
+  private readonly bases = new Map<string, Base>();
   private readonly listeners = new Set<() => void>();
   private readonly drafts: Drafts;
   private timer?: number;
@@ -173,12 +173,16 @@ export class Workspace {
       clashes: unsaved.filter(
         (name) =>
           this.diskContentOf(name) !== undefined &&
-          this.disk.get(name)?.version !== this.bases.get(name),
+          this.disk.get(name)?.version !== this.bases.get(name)?.version,
       ),
       canUndo: undoDepth(view.state) > 0,
       canRedo: redoDepth(view.state) > 0,
       isKept: this.drafts.keep(
-        unsaved.map((name) => [name, this.contentOf(name) ?? "", this.bases.get(name) ?? ""]),
+        unsaved.map((name) => [
+          name,
+          this.contentOf(name) ?? "",
+          this.bases.get(name) ?? { version: "" },
+        ]),
       ),
     });
   }
@@ -200,7 +204,7 @@ export class Workspace {
       this.load(name, content, isFirst ? "load" : undefined);
     // A file that has gone stays in the editor, as unsaved.
     if (isOurs || content === undefined || !this.isEdited(name))
-      this.bases.set(name, found.version);
+      this.bases.set(name, { version: found.version, content });
   }
 
   /** Calls go one at a time, so that an answer is never older than a save. */
@@ -234,9 +238,9 @@ export class Workspace {
 
   private async start(): Promise<void> {
     const [draft] = await Promise.all([this.drafts.adopt(), this.sync()]);
-    for (const [name, content, version] of draft) {
+    for (const [name, content, base] of draft) {
       this.load(name, content);
-      if (this.isEdited(name)) this.bases.set(name, version);
+      if (this.isEdited(name)) this.bases.set(name, base);
     }
     this.isStarted = true;
     this.publish();
@@ -261,7 +265,7 @@ export class Workspace {
       this.publish();
       const files = this.snapshot.unsaved.map((name) => ({
         name,
-        version: this.bases.get(name) ?? "",
+        version: this.bases.get(name)?.version ?? "",
         base64: this.encoded(name),
       }));
       if (files.length === 0) return;
@@ -274,11 +278,23 @@ export class Workspace {
     });
   }
 
-  /** Ends a clash. Taking the disk's version can be undone. */
-  resolve(name: string, keeps: "mine" | "disk"): void {
+  /** The file with the editor's changes and the disk's, if they are to different lines. */
+  bothOf(name: string): string | undefined {
+    const base = this.bases.get(name)?.content;
+    if (base === undefined) return undefined;
+    const [mine, theirs] = [this.contentOf(name) ?? "", this.diskContentOf(name) ?? ""];
+    if (name === this.file) return merged(base, mine, theirs);
+    const bytes = merged(atob(base), atob(mine), atob(theirs));
+    return bytes && btoa(bytes);
+  }
+
+  /** Ends a clash. Taking in the disk's changes can be undone. */
+  resolve(name: string, keeps: "mine" | "disk" | "both"): void {
     const { version = "", content = "" } = this.disk.get(name) ?? {};
-    this.bases.set(name, version);
-    if (keeps === "disk") this.load(name, content);
+    const kept = keeps === "both" ? this.bothOf(name) : content;
+    if (kept === undefined) return;
+    this.bases.set(name, { version, content });
+    if (keeps !== "mine") this.load(name, kept);
     this.tell({ notice: undefined });
     this.publish();
   }
