@@ -20,3 +20,9 @@ export function methodText(
     ? `Exact, over ${span}.`
     : `Sampled: ${count(runs, "run")} of ${span} from seed ${baseSeed}, with 95% intervals.`;
 }
+
+/** An estimate that no run counts for is NaN. JSON writes that as null, which sums would take for 0. */
+export function reviveEstimates(this: Partial<Estimate>, key: string, value: unknown): unknown {
+  const isFigure = ["value", "low", "high"].includes(key) && typeof this.isChance === "boolean";
+  return isFigure && value === null ? Number.NaN : value;
+}

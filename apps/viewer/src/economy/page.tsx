@@ -9,6 +9,7 @@ import { LiveAnswer, type Words } from "./answers/answers.tsx";
 import { Bands } from "./bands.tsx";
 import { commandsOf } from "./commands.ts";
 import { draftOf, fileOf } from "./draft.ts";
+import { reviveEstimates } from "./estimates.ts";
 import { OneRun } from "./one-run.tsx";
 import type { Answered, DrawnReport, EconomyData, Subject } from "./questions.ts";
 import { Settings } from "./settings.tsx";
@@ -142,4 +143,4 @@ function EconomyPage({ data }: { data: EconomyData }): ReactNode {
   );
 }
 
-mount(EconomyPage);
+mount(EconomyPage, reviveEstimates);

@@ -74,7 +74,7 @@ export function MilestonesView({ result }: { result: Milestones }): ReactNode {
           value,
           ...[p10, p50, p90].map((each) => number(each.value, 4)),
           never.value > 0 ? percent(never.value) : "",
-          marginText(stay.value, marginOf(stay)),
+          Number.isNaN(stay.value) ? "–" : marginText(stay.value, marginOf(stay)),
           wall ? `${number(wall, 2)} times its neighbours` : "",
         ])}
       />

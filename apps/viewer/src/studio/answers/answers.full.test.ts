@@ -117,15 +117,17 @@ test("no arbitrage is judged, a fault in a run is marked, and markup stays text"
 
 const MINE = `run: { steps: 10, runs: 200 }
 parameters: { dig: 1, luck: 50% }
-pools: { ore: 0, gems: 0 }
+pools: { ore: 0, gems: 0, relics: 0 }
 rules:
   mine:
     gain:
       ore: dig
       gems: roll(luck)
+  find: { if: gems > 10 + ore, gain: { relics: "2 ^ relics" } }
 report:
   Gems: mean(gems)
   Hoard: mean(floor(gems / 11))
+  Relics: mean(relics)
 profiles:
   keen: { dig: 3 } # daily
 expect: [mean(gems) >= 6]
@@ -136,13 +138,16 @@ test("figures and verdicts are in the CLI's words, and a baseline says whom it i
   const { page, tab, press } = await openStudio("m.yaml", cwd);
   const printed = async (command) => (await tickwork(["loop", command, "m.yaml"], { cwd })).stdout;
   const rows = await rowsOf(page, "Report");
-  expect(rows[1]).toEqual(["Hoard", "keen", "0, not seen in 200 runs"]);
+  // With none seen in 200 runs, the rule of three bounds it by 3 / 200.
+  expect(rows[1]).toEqual(["Hoard", "keen", "0 (0 to 0.015), not seen in 200 runs"]);
   const sim = await printed("sim");
   for (const [, , value] of rows) expect(sim).toContain(value);
 
   await press("Pin as baseline");
   expect(await page.getByText("for a player with no profile").count()).toBe(1);
-  expect((await rowsOf(page, "Paired differences"))[1][4]).toBe("");
+  await enter(page, "dig", 2);
+  // No run finds a relic, and nothing bounds their number, so the change has no interval.
+  expect((await rowsOf(page, "Paired differences"))[2].slice(1, 5)).toEqual(["0", "0", "0", ""]);
 
   await tab("Expectations");
   expect(await page.locator(".verdict").textContent()).toMatch(
