@@ -50,6 +50,7 @@ export { measuringTask } from "./metrics/task.ts";
 export { type TestOptions, testModel, type Verdict } from "./metrics/test-model.ts";
 export {
   estimateText,
+  isSymmetric,
   marginOf,
   marginText,
   type VerdictWords,

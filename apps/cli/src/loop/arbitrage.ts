@@ -7,7 +7,7 @@ import { HTML } from "../shell/page.ts";
 import { bold, type Line, number, table } from "../shell/text.ts";
 import { noteLines } from "./estimates.ts";
 import { highs } from "./highs.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addModelOptions, type ModelOptions } from "./options.ts";
 
 interface Options extends ModelOptions {
@@ -29,7 +29,7 @@ export function defineArbitrage(loop: Command): void {
 }
 
 async function runArbitrage(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const { currency } = options;
   const result = await model.ask((graph) => arbitrage(graph, { highs, currency }));
   if (result.loops.length > 0) failCheck();

@@ -9,7 +9,7 @@ import type { Command } from "commander";
 import { example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { count, dim } from "../shell/text.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addModelOptions, type ModelOptions } from "./options.ts";
 
 export function defineCheck(loop: Command): void {
@@ -21,7 +21,7 @@ export function defineCheck(loop: Command): void {
 }
 
 function check(file: string, options: ModelOptions): void {
-  const model = new Model(file, { ...options, toleratesMisreading: true }, true);
+  const model = new LoadedModel(file, { ...options, toleratesMisreading: true }, true);
   const { graph, warnings, config } = model;
   for (const profile of model.profiles) model.variant(profile);
   model.read(() => expectationsOf(graph, model.profileNames, config.steps));

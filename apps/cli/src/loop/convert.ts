@@ -3,7 +3,7 @@ import { toGraphFile, toShortForm, whyNotPortable } from "@tickwork/loop-state";
 import { type Command, Option } from "commander";
 import { example, JSON_OUTPUT, OUT } from "../shell/options.ts";
 import { note, type OutputOptions, presentText } from "../shell/output.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 
 interface Options extends OutputOptions {
   readonly to?: "json" | "yaml";
@@ -33,7 +33,7 @@ export function defineConvert(loop: Command): void {
 }
 
 function convert(file: string, options: Options): void {
-  const model = new Model(file, { ...options, toleratesMisreading: true });
+  const model = new LoadedModel(file, { ...options, toleratesMisreading: true });
   const named = /\.(json|ya?ml)$/i.exec(options.out ?? "")?.[1].toLowerCase();
   const form = options.json ? "json" : (options.to ?? named ?? (model.isShort ? "json" : "yaml"));
   if (form !== "json") {

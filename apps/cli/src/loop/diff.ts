@@ -1,13 +1,21 @@
 import { basename } from "node:path";
 import { quote } from "@tickwork/documents";
-import { type Change, type Difference, diff, reportOf, valueText } from "@tickwork/loop-state";
+import {
+  type Change,
+  type Difference,
+  diff,
+  isSymmetric,
+  marginOf,
+  reportOf,
+  valueText,
+} from "@tickwork/loop-state";
 import type { Command } from "commander";
 import { CSV_OUTPUT, example } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { type Cell, number, table } from "../shell/text.ts";
 import { finite, methodText } from "./estimates.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addSamplingOptions, METRIC, type SamplingOptions } from "./options.ts";
 
 interface Options extends SamplingOptions {
@@ -32,7 +40,10 @@ export function defineDiff(loop: Command): void {
 }
 
 async function compare(beforeFile: string, afterFile: string, options: Options): Promise<void> {
-  const [before, after] = [new Model(beforeFile, options), new Model(afterFile, options)];
+  const [before, after] = [
+    new LoadedModel(beforeFile, options),
+    new LoadedModel(afterFile, options),
+  ];
   const [earlier, later] = [before, after].map((model) =>
     options.metric
       ? []
@@ -104,12 +115,10 @@ function differenceRow({ metric, before, after, change }: Difference): Cell[] {
   const { value, low, high, isChance, method } = change;
   const size = (amount: number, digits: number): string =>
     isChance ? `${number(100 * amount, digits)} points` : number(amount, digits);
-  const margin =
-    method === "exact"
-      ? "exact"
-      : Number.isFinite(high - low)
-        ? `±${size((high - low) / 2, 2)}`
-        : null;
+  const interval = isSymmetric(change)
+    ? `±${size(marginOf(change), 2)}`
+    : `${size(low, 3)} to ${size(high, 3)}`;
+  const margin = method === "exact" ? "exact" : Number.isFinite(high - low) ? interval : null;
   const verdict = low > 0 ? "higher" : high < 0 ? "lower" : low === high ? "the same" : "not clear";
   return [
     metric,

@@ -1,6 +1,6 @@
 import { type Answer, type Estimate, spanText } from "@tickwork/loop-state";
 import { type Cell, count, type Line } from "../shell/text.ts";
-import type { Model } from "./model.ts";
+import type { LoadedModel } from "./model.ts";
 
 export function answerText({ method, config, time, isMixed }: Omit<Answer, "notes">): string {
   const steps = spanText(time, config.steps);
@@ -11,7 +11,10 @@ export function answerText({ method, config, time, isMixed }: Omit<Answer, "note
   return isMixed ? `${how} For everyone in the mix.` : how;
 }
 
-export function methodText({ config, graph, mix }: Model, estimates: readonly Estimate[]): string {
+export function methodText(
+  { config, graph, mix }: LoadedModel,
+  estimates: readonly Estimate[],
+): string {
   const method = estimates.every((each) => each.method === "exact") ? "exact" : "sampled";
   return answerText({ method, config, time: graph.time, isMixed: mix !== undefined });
 }

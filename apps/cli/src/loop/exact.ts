@@ -13,7 +13,7 @@ import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bar, bold, type Cell, type Line, number, percent, table } from "../shell/text.ts";
 import { finite } from "./estimates.ts";
-import { Model, titlesOf } from "./model.ts";
+import { LoadedModel, titlesOf } from "./model.ts";
 import { addModelOptions, METRIC, type ModelOptions, STEPS, TRACK, trackedIds } from "./options.ts";
 
 interface Options extends ModelOptions {
@@ -46,7 +46,7 @@ export function defineExact(loop: Command): void {
 }
 
 function solveExactly(file: string, options: Options): void {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const { graph } = model;
   const nodes = [...graph.pools, ...graph.registers];
   const settings = {

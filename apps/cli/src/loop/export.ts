@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { usageError } from "../shell/errors.ts";
 import { example } from "../shell/options.ts";
 import { present, presentText } from "../shell/output.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addModelOptions, type ModelOptions } from "./options.ts";
 
 interface Options extends ModelOptions {
@@ -37,7 +37,7 @@ function exportModel(file: string, options: Options): void {
   const form = options.to ?? (className || /\.cs$/i.test(options.out ?? "") ? "csharp" : "json");
   if (form === "json" && className !== undefined)
     throw usageError("--class goes with --to csharp.");
-  const model = new Model(file, { ...options, hasPlayer: true });
+  const model = new LoadedModel(file, { ...options, hasPlayer: true });
   if (form === "json") {
     presentText(options, `${JSON.stringify(model.read(exportProgram))}\n`);
     return;

@@ -21,7 +21,7 @@ import {
   table,
 } from "../shell/text.ts";
 import { answerText, finite, noteLines } from "./estimates.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions, TRACK, trackedIds } from "./options.ts";
 
 interface Options extends SamplingOptions {
@@ -43,7 +43,7 @@ export function defineForecast(loop: Command): void {
 }
 
 async function runForecast(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const pools = options.track
     ? trackedIds(options.track, model.graph.pools, "Pool")
     : model.usualPools().map(({ id }) => id);

@@ -42,7 +42,7 @@ import { readModelDocument } from "./model-file.ts";
 import type { SamplingOptions } from "./options.ts";
 
 /** A model file as a command sees it: loaded, changed by its flags, and its warnings shown. */
-export class Model {
+export class LoadedModel {
   readonly file: string;
   readonly isShort: boolean;
   readonly graph: Graph;

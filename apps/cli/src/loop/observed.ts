@@ -9,7 +9,7 @@ import { Option } from "commander";
 import { readSheetFile } from "../shell/sheets.ts";
 import { bold, type Cell, dim, type Line, table } from "../shell/text.ts";
 import { estimateCells, noteLines } from "./estimates.ts";
-import type { Model } from "./model.ts";
+import type { LoadedModel } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 
 export const OBSERVED = new Option(
@@ -18,7 +18,7 @@ export const OBSERVED = new Option(
 );
 
 export function observedIn(
-  { graph }: Model,
+  { graph }: LoadedModel,
   { observed, decimalMark }: ModelOptions & { readonly observed?: string },
 ): Observed | undefined {
   return observed === undefined

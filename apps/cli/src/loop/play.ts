@@ -20,7 +20,7 @@ import { readToReplace } from "../shell/overwrite-guard.ts";
 import { Terminal } from "../shell/terminal.ts";
 import { bold, dim, type Line, number, signed, table } from "../shell/text.ts";
 import { writeWhole } from "../shell/write.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addModelOptions, type ModelOptions } from "./options.ts";
 
 interface Options extends ModelOptions {
@@ -52,10 +52,10 @@ class Sitting {
   state: State;
   changes: readonly SaveChange[] = [];
   readonly turns: object[] = [];
-  private readonly model: Model;
+  private readonly model: LoadedModel;
   private readonly file: string | undefined;
 
-  constructor(model: Model, { save: file, seed }: Options) {
+  constructor(model: LoadedModel, { save: file, seed }: Options) {
     this.model = model;
     this.file = file;
     if (file === undefined || !existsSync(file)) {
@@ -157,7 +157,7 @@ function amounts(byPool: Readonly<Record<string, number>>, show: (x: number) => 
 
 async function play(file: string, options: Options): Promise<void> {
   if (options.save !== undefined) await hold(options.save);
-  const sitting = new Sitting(new Model(file, { ...options, hasPlayer: true }), options);
+  const sitting = new Sitting(new LoadedModel(file, { ...options, hasPlayer: true }), options);
   const transcript: Line[] = [];
   const say = (lines: Line[]): void => {
     for (const line of lines) transcript.push(line);

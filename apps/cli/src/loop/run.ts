@@ -6,7 +6,7 @@ import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bold, type Cell, type Line, number, signed, table } from "../shell/text.ts";
 import { explanationLines } from "./explanation.ts";
-import { Model, titlesOf } from "./model.ts";
+import { LoadedModel, titlesOf } from "./model.ts";
 import { addModelOptions, type ModelOptions, STEPS, TRACK, trackedIds } from "./options.ts";
 
 interface Options extends ModelOptions {
@@ -50,7 +50,7 @@ export function defineRun(loop: Command): void {
 }
 
 function runOnce(file: string, options: Options): void {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const { graph } = model;
   const { steps, baseSeed } = model.config;
   const seed = options.seed ?? graph.settings.seed ?? baseSeed;

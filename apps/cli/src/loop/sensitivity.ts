@@ -6,7 +6,7 @@ import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bold, type Line, table } from "../shell/text.ts";
 import { answerText, estimateCells, noteLines } from "./estimates.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addSamplingOptions, numberOrPercent, type SamplingOptions } from "./options.ts";
 
 interface Options extends SamplingOptions {
@@ -37,7 +37,7 @@ export function defineSensitivity(loop: Command): void {
 }
 
 async function runSensitivity(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const { metric: [metric, another] = [], change, vary } = options;
   if (another !== undefined) throw usageError("This command takes one --metric.");
   const result = await model.sample((settings) =>

@@ -7,7 +7,7 @@ import type { Cell, Line } from "../shell/text.ts";
 import { answerText } from "./estimates.ts";
 import { ledgerLines, ledgerRows } from "./ledger.ts";
 import { milestonesLines, milestonesRows } from "./milestones.ts";
-import type { Model } from "./model.ts";
+import type { LoadedModel } from "./model.ts";
 import { comparisonLines, comparisonRows, observedIn } from "./observed.ts";
 import type { SamplingOptions } from "./options.ts";
 
@@ -35,7 +35,10 @@ function viewsOf({ kind, answer }: Asked): { lines(): Line[]; rows(): Iterable<C
   return { lines: () => comparisonLines(answer), rows: () => comparisonRows(answer) };
 }
 
-export async function answerQuestions(model: Model, options: QuestionOptions): Promise<Questions> {
+export async function answerQuestions(
+  model: LoadedModel,
+  options: QuestionOptions,
+): Promise<Questions> {
   const { graph } = model;
   const { by, milestones: [of, another] = [] } = options;
   if (another !== undefined) throw usageError("--milestones takes one Pool at a time.");

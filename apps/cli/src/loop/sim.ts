@@ -7,7 +7,7 @@ import { CSV_OUTPUT, example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { number } from "../shell/text.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { OBSERVED } from "./observed.ts";
 import { addSamplingOptions, METRIC, TRACK, trackedIds } from "./options.ts";
 import { answerQuestions, type QuestionOptions } from "./sim-questions.ts";
@@ -81,7 +81,7 @@ async function sim(file: string, options: Options): Promise<void> {
     throw usageError(
       "CSV and --full hold one result. Ask for milestones, a ledger or real figures on their own.",
     );
-  const model = new Model(file, options, !isAsked);
+  const model = new LoadedModel(file, options, !isAsked);
   const questions = isAsked ? await answerQuestions(model, options) : undefined;
   if (questions && !wantsSummary) {
     model.writePage(questions.answers);

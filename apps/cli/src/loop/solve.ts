@@ -15,7 +15,7 @@ import { note, present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { bold, type Cell, count, type Line, number, table } from "../shell/text.ts";
 import { answerText, estimateCells, noteLines } from "./estimates.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { comparisonLines, OBSERVED, observedIn } from "./observed.ts";
 import { addSamplingOptions, EXACT, type SamplingOptions } from "./options.ts";
 import { writerFor } from "./write-answer.ts";
@@ -63,7 +63,7 @@ export function defineSolve(loop: Command): void {
 }
 
 async function runSolve(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const { vary, target, exact, maximize = [], minimize = [] } = options;
   if (maximize.length + minimize.length > 1)
     throw usageError(

@@ -5,7 +5,7 @@ import { present } from "../shell/output.ts";
 import { HTML } from "../shell/page.ts";
 import { table } from "../shell/text.ts";
 import { finite, methodText, noteLines } from "./estimates.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addSamplingOptions, EXACT, METRIC, type SamplingOptions } from "./options.ts";
 
 interface Options extends SamplingOptions {
@@ -37,7 +37,7 @@ export function defineSweep(loop: Command): void {
 }
 
 async function runSweep(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options);
+  const model = new LoadedModel(file, options);
   const { vary, exact, metric: metrics = model.usualMetrics() } = options;
   const result = await model.sample((settings) =>
     sweep(model.graph, { ...settings, vary, metrics, exact }),

@@ -14,12 +14,12 @@ import { readBytes } from "../shell/files.ts";
 import { note } from "../shell/output.ts";
 import { readToReplace } from "../shell/overwrite-guard.ts";
 import { writeWhole } from "../shell/write.ts";
-import { besideFile, type Model } from "./model.ts";
+import { besideFile, type LoadedModel } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 
 /** By file, its new content. The files are read afresh, so an edit made during a long search is kept. */
 function rewritten(
-  model: Model,
+  model: LoadedModel,
   values: Values,
   { decimalMark }: ModelOptions,
 ): Map<string, string | Uint8Array> {
@@ -54,7 +54,7 @@ function rewritten(
 
 /** Checks before the search that its answer could be written, and would then hold. */
 export function writerFor(
-  model: Model,
+  model: LoadedModel,
   options: ModelOptions & { readonly vary: readonly string[] },
 ): (values: Values) => void {
   const { graph } = model;

@@ -28,9 +28,8 @@ export function estimateText(estimate: Estimate): string {
     return `${show(value)}${bound}, ${value === 0 ? "not seen" : "no other seen"} in ${count(sameInRuns, "run")}`;
   }
   if (low === -Infinity || high === Infinity) return `${show(value)} (seen)`;
-  const isEven = !isChance && high > low && Math.abs(high + low - 2 * value) <= 0.1 * (high - low);
-  return isEven
-    ? `${show(value)} ±${number(Math.max(high - value, value - low), 2)}`
+  return !isChance && high > low && isSymmetric(estimate)
+    ? `${show(value)} ±${number(marginOf(estimate), 2)}`
     : `${show(value)} (${show(low)} to ${show(high)})`;
 }
 
@@ -41,6 +40,10 @@ export function marginText(value: number, margin: number): string {
   const digits = 2 + Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(margin));
   return `${number(value, Math.min(6, Math.max(3, digits)))} ±${number(margin, 2)}`;
 }
+
+/** Whether the value lies near enough to the middle of its interval to be written with ±. */
+export const isSymmetric = ({ value, low, high }: Estimate): boolean =>
+  Math.abs(high + low - 2 * value) <= 0.1 * (high - low);
 
 /** The longer side of the interval. */
 export const marginOf = ({ value, low, high }: Estimate): number =>
