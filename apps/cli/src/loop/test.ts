@@ -13,7 +13,7 @@ import { example, repeated } from "../shell/options.ts";
 import { present } from "../shell/output.ts";
 import { type Cell, table } from "../shell/text.ts";
 import { highs } from "./highs.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 import { addSamplingOptions, type SamplingOptions } from "./options.ts";
 
 interface Options extends SamplingOptions {
@@ -30,7 +30,7 @@ export function defineTest(loop: Command): void {
 }
 
 async function runTests(file: string, options: Options): Promise<void> {
-  const model = new Model(file, options, true);
+  const model = new LoadedModel(file, options, true);
   const { graph, profiles, config } = model;
   const kept = model.read(() => expectationsOf(graph, model.profileNames, config.steps));
   const expectations = [...kept, ...(options.expect ?? []).map((that) => ({ that }))];
