@@ -18,6 +18,13 @@ report("  two threads", seconds.two, "s");
 report("  speed-up", seconds.one / seconds.two, "x", "1.8 or more");
 report("  peak memory", tickwork("loop", "sim", file, ...million).megabytes, "MB", "under 500");
 
+// Starting up and summing up take about half a second on one thread, which a longer job dilutes.
+const longer = ["--runs", "1000000", "--steps", "5000", "--json"];
+const longOn = (threads: string) => (): unknown =>
+  tickwork("loop", "sim", file, ...longer, "--threads", threads);
+const long = race({ one: longOn("1"), two: longOn("2") }, 1);
+report("  speed-up with five times the steps", long.one / long.two, "x", "1.8 or more");
+
 let megabytes = 0;
 const { series } = race(
   { series: () => ({ megabytes } = tickwork("loop", "sim", file, ...million, "--series")) },

@@ -4,7 +4,7 @@ import { loadGraph, run } from "@tickwork/loop-state";
 import { Model } from "simulation";
 import { race, report } from "../measure.ts";
 import { banner } from "./graphs.ts";
-import { playBanner } from "./hand-written/banner.ts";
+import { playBanner, playOwnBanner } from "./hand-written/banner.ts";
 import { playFreeToPlay } from "./hand-written/free-to-play.ts";
 import { playSeason } from "./hand-written/season.ts";
 import { against, compiled, example, modelOf } from "./models.ts";
@@ -17,6 +17,13 @@ against(
   graph,
   { runs: RUNS, steps: STEPS },
   playBanner,
+  "2.5 or more",
+);
+against(
+  "the same with Tickwork's generator",
+  loadGraph({ ...banner(STEPS), schema: "loop-state/graph" }),
+  { runs: RUNS, steps: STEPS },
+  playOwnBanner,
   "2.5 or more",
 );
 against(

@@ -66,6 +66,10 @@ export class FunctionWriter {
   >();
   /** The slots whose value V8 is still free to work out later. */
   private readonly movable = new Set<number>();
+  /** For each slot that is set once to another such slot plus 1, that other slot. */
+  private readonly successors = new Map<number, number>();
+  /** The variables that are sure to hold 0 in all lanes at this point. */
+  private readonly zeros = new Set<number>();
   private mask: Mask | undefined;
 
   constructor(module: Module, code: Code) {
@@ -89,6 +93,7 @@ export class FunctionWriter {
     }
     for (const slot of this.owned[depth]?.splice(0) ?? []) {
       this.movable.delete(slot);
+      this.zeros.delete(slot);
       for (const each of [this.slots.get(slot), ...(this.extras.get(slot)?.held ?? [])])
         each?.release();
     }
@@ -117,6 +122,8 @@ export class FunctionWriter {
     if (op === "slot") return { ...this.slot(ref), ...this.extras.get(ref) };
     const args = expr.args.map((each) => this.operand(each));
     if (op === "load") return args[0].varying ? this.gather(ref, args[0]) : this.cell(ref, args[0]);
+    if (op === "select" && result === "int" && args[0].varying && this.isSuccessor(expr.args))
+      return operands.apply("add", [args[2], operands.as(args[0], "test", true)], result);
     if (op !== "random") return operands.apply(op, args, result);
     const { lanes, program, addresses } = module;
     const keys = [0, 1, 2].map((which) =>
@@ -131,6 +138,11 @@ export class FunctionWriter {
       count: inMemory(operands, { kind: "int", varying: false }, addresses.tens + 4 * lanes),
     };
     return random({ operands, scratch: this.scratch, keys, tens }, program.sites[ref], counters);
+  }
+
+  /** Whether a `select` is `test ? x + 1 : x`. Adding the test takes fewer vector instructions. */
+  private isSuccessor([, yes, no]: readonly Expr[]): boolean {
+    return !isConstant(yes) && !isConstant(no) && this.successors.get(yes.ref) === no.ref;
   }
 
   private cell(array: number, index: Operand): Storage {
@@ -177,7 +189,7 @@ export class FunctionWriter {
       return;
     }
     if (op === "set") {
-      this.set(ref, each.args[0]);
+      this.set(ref, each.args[0], depth);
       return;
     }
     const [a, b] = each.args.map((arg) => this.operand(arg));
@@ -206,22 +218,37 @@ export class FunctionWriter {
     }
   }
 
-  private set(slot: number, expr: Expr): void {
+  private set(slot: number, expr: Expr, depth: number): void {
     const { mask, operands, module } = this;
-    const { kinds, homes } = module.shapes;
+    const { kinds, homes, variables } = module.shapes;
     const place = this.slot(slot);
     const isComputed =
       !isConstant(expr) && (expr.op === "slot" ? this.movable.has(expr.ref) : expr.op !== "load");
     if (isComputed && !module.shared.has(slot)) this.movable.add(slot);
     const change = changeOf(slot, expr);
-    if (mask && mask.depth > homes[slot].depth && change) {
+    const isMasked = mask !== undefined && mask.depth > homes[slot].depth;
+    const wasZero = this.zeros.delete(slot);
+    if (expr === 0 && depth === homes[slot].depth) this.zeros.add(slot);
+    if (!isConstant(expr) && expr.op === "add" && expr.args[1] === 1) {
+      const [from] = expr.args;
+      if (
+        !isConstant(from) &&
+        !variables.has(from.ref) &&
+        !variables.has(slot) &&
+        kinds[from.ref] === "int"
+      )
+        this.successors.set(slot, from.ref);
+    }
+    if (isMasked && change) {
       const by = operands.masked(this.operand(change.by), mask.lanes);
-      place.assign(operands.apply(change.op, [place, by], kinds[slot]));
+      place.assign(
+        wasZero && change.op === "or" ? by : operands.apply(change.op, [place, by], kinds[slot]),
+      );
       return;
     }
     const value = this.operand(expr, kinds[slot]);
     this.assign(place, value, homes[slot].depth);
-    if (!value.varying || module.shapes.variables.has(slot) || module.shared.has(slot)) return;
+    if (!value.varying || variables.has(slot) || module.shared.has(slot)) return;
     // The copies cost nothing: V8 drops whichever form of the value goes unused.
     const held: Storage[] = [];
     const keep = (part?: Operand): Operand | undefined => {
@@ -311,6 +338,7 @@ export class FunctionWriter {
     const test = goesOn.constant === 1 ? isUnder : operands.apply("and", [isUnder, goesOn], "test");
     const lanes = test.varying ? this.narrowed(operands.constant(1)) : undefined;
     this.pinInputs(blocks[0]);
+    this.zeros.clear();
     index.assign(operands.constant(0));
     code.open("loop");
     if (lanes) {
@@ -333,6 +361,7 @@ export class FunctionWriter {
     const callee = new FunctionWriter(module, new Code(parts.map(() => TYPE.v128)));
     if (mask) callee.mask = { ...mask, lanes: inLocals(callee.operands, mask.lanes, parts) };
     callee.block(block, depth);
+    this.zeros.clear();
   }
 }
 

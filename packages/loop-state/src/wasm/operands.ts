@@ -190,7 +190,7 @@ export class Operands {
     if (op === "select") return this.select(given[0], given[1], given[2], result);
     if (op === "exponent") return this.exponent(this.as(given[0], "real", varying));
     if (op === "powerOfTwo") return this.powerOfTwo(this.as(given[0], "int", varying));
-    const shorter = varying ? this.shortcut(op, given) : undefined;
+    const shorter = varying ? this.shortcut(op, given, result) : undefined;
     if (shorter) return shorter;
     const isComparison = op === "less" || op === "atMost" || op === "equal";
     const isLogic = op === "and" || op === "or" || op === "not";
@@ -210,9 +210,19 @@ export class Operands {
   }
 
   /** The operation on vectors in fewer instructions, if the operands allow it. */
-  private shortcut(op: Operator, [a, b]: readonly Operand[]): Operand | undefined {
+  private shortcut(op: Operator, [a, b]: readonly Operand[], result: Kind): Operand | undefined {
     const mask = (test: Operand): Operand => this.as(test, "test", true);
     if (op === "not" && a.opposite) return { ...mask(a.opposite), opposite: a };
+    // A mask is -1 where its test holds.
+    if (
+      op === "add" &&
+      a.kind === "int" &&
+      b.kind === "test" &&
+      b.varying &&
+      !b.opposite &&
+      result === "int"
+    )
+      return this.instruction("i32x4.sub", "int", [this.as(a, "int", true), b]);
     if (op === "and" && (a.opposite || b.opposite)) {
       const [kept, negated] = b.opposite ? [a, b] : [b, a];
       return this.instruction("v128.andnot", "test", [
@@ -245,13 +255,9 @@ export class Operands {
 
   /** The amount where the test holds, and else 0. */
   masked(amount: Operand, test: Operand): Operand {
+    if (amount.kind === "test") return this.apply("and", [test, amount], "test");
     if (test.varying || amount.kind !== "real")
-      return this.select(
-        test,
-        amount,
-        this.constant(0),
-        amount.kind === "test" ? "test" : amount.kind,
-      );
+      return this.select(test, amount, this.constant(0), amount.kind);
     // V8 branches to select between doubles.
     return this.apply("multiply", [amount, test], "real");
   }

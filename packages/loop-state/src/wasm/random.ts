@@ -110,6 +110,7 @@ function fraction(operands: Operands, high: Operand, low: Operand): Operand {
 
 /** A larger count is left to the interpreter. */
 const COUNT_MAX = 1e18;
+const MULBERRY_STEP = 0x6d2b79f5;
 
 function loopStudio(
   drawing: Drawing,
@@ -143,6 +144,8 @@ function loopStudio(
     }
   };
 
+  // The last byte's multiplication may be left pending, and is then merged with that of the key's tail.
+  let pending = 1;
   if (site.clock === "count") absorb("#".charCodeAt(0));
   if (site.clock === "count" || count.value.kind === "real") absorbDigits(count);
   else {
@@ -158,8 +161,9 @@ function loopStudio(
     tens.hash.assign(hash);
     tens.count.assign(quotient);
     code.op("end");
-    hash.assign(tens.hash);
-    absorb(operands.bits("add", digit, 48));
+    hash.assign(operands.bits("xor", tens.hash, operands.bits("add", digit, 48)));
+    if (site.clock === "step") pending = FNV32_PRIME;
+    else hash.assign(operands.bits("mul", hash, FNV32_PRIME));
   }
   if (site.clock === "round") {
     absorb(".".charCodeAt(0));
@@ -168,16 +172,19 @@ function loopStudio(
   const { multiplier, table } = keyTail(
     `|${site.elementId}|${site.purpose}|${index.value.constant ?? ""}`,
   );
-  const address = memory.constant(`${siteName(site)} ${index.value.constant}`, () => table);
+  // The table also takes in the mask of the low byte, and mulberry32's first addition if that is next.
+  const addend = index.value.constant === undefined ? 0 : MULBERRY_STEP;
+  const address = memory.constant(`${siteName(site)} ${index.value.constant} ${pending}`, () =>
+    table.map((_, byte) => {
+      const low = Math.imul(byte, pending) & 255;
+      return table[low] - Math.imul(low, multiplier) + addend;
+    }),
+  );
   const looked = hash.varying
     ? operands.gather(address, operands.lanesOf(hash, "i32.load8_u"), "int")
     : inMemory(operands, hash, address, operands.bits("shl", operands.bits("and", hash, 255), 2));
   hash.assign(
-    operands.bits(
-      "add",
-      operands.bits("mul", operands.bits("and", hash, -256), multiplier),
-      looked,
-    ),
+    operands.bits("add", operands.bits("mul", hash, Math.imul(pending, multiplier)), looked),
   );
   if (index.value.constant === undefined) absorbDigits(index);
 
@@ -189,7 +196,7 @@ function loopStudio(
     ]);
   const folded = (x: Operand, by: number): Operand =>
     operands.bits("xor", x, operands.bits("shr_u", x, by));
-  const a = scratch.keep(operands.bits("add", hash, 0x6d2b79f5));
+  const a = addend ? hash : scratch.keep(operands.bits("add", hash, MULBERRY_STEP));
   const b = scratch.keep(operands.bits("mul", folded(a, 15), or(a, 1)));
   const c = scratch.keep(
     operands.bits("xor", b, operands.bits("add", b, operands.bits("mul", folded(b, 7), or(b, 61)))),

@@ -1,4 +1,12 @@
-import { FNV32_BASIS, hashDigits, keyTail, scramble } from "@tickwork/determinism";
+import {
+  counterDraw,
+  FNV32_BASIS,
+  hashDigits,
+  keyTail,
+  runKey,
+  scramble,
+  siteKey,
+} from "@tickwork/determinism";
 
 const PRIME = 0x01000193;
 const { multiplier, table } = keyTail("|roll_gate|gate-route|0");
@@ -31,5 +39,29 @@ export function playBanner(seed: number, finals: Float64Array, at: number): void
   finals[at + 1] = ssr;
   finals[at + 2] = sr;
   finals[at + 3] = steps - ssr - sr;
+  finals[at + 4] = pity;
+}
+
+const ROLL = siteKey("|roll_gate|gate-route");
+
+/** The same with Tickwork's generator. */
+export function playOwnBanner(seed: number, finals: Float64Array, at: number): void {
+  const key = runKey(seed);
+  let pity = 0;
+  let ssr = 0;
+  let sr = 0;
+  for (let step = 1; step <= 1000; step++) {
+    const draw = counterDraw(key, ROLL, step);
+    if (pity >= 89 || draw >= 0.943 + 0.051) {
+      ssr++;
+      pity = 0;
+    } else {
+      sr += Number(draw >= 0.943);
+      pity++;
+    }
+  }
+  finals[at + 1] = ssr;
+  finals[at + 2] = sr;
+  finals[at + 3] = 1000 - ssr - sr;
   finals[at + 4] = pity;
 }
