@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { driveCSharp, mirrorOf } from "../../../../packages/loop-state/src/testing/mono.ts";
 import { ROOT, scratch, tickwork } from "../testing/cli.ts";
-import { Model } from "./model.ts";
+import { LoadedModel } from "./model.ts";
 
 const filesIn = (folder, pattern) =>
   readdirSync(join(ROOT, folder))
@@ -37,7 +37,7 @@ test("banners in C# pull as they do on the interpreter", async () => {
     expect(stdout, stderr).toContain(`class G${at}`);
     sources.push(stdout);
   }
-  const graphs = files.map((file) => new Model(file, {}).graph);
+  const graphs = files.map((file) => new LoadedModel(file, {}).graph);
   const { acts, faults } = mirrorOf(graphs, driveCSharp(sources), { turns: 84, seeds: [1, 2] });
   expect([acts, faults]).toEqual([84 * shops.length, 0]);
 });
