@@ -108,7 +108,7 @@ export type { Restored, SaveChange } from "./runtime/restore.ts";
 export type { Kept, State } from "./runtime/state.ts";
 export type { Trial } from "./solve/crossing.ts";
 export { rewriteValues } from "./solve/rewrite.ts";
-export { rewriteCell, sheetBehind } from "./solve/rewrite-sheet.ts";
+export { rewriteSheets } from "./solve/rewrite-sheet.ts";
 export type { Goal, Solution, SolveOptions } from "./solve/solution.ts";
 export { solve } from "./solve/solve.ts";
 export { TASKS } from "./tasks.ts";

@@ -1,12 +1,11 @@
 // `loop solve --write`: the answer goes into the model's file, and into the sheets of its tables.
-import { parseDocument, splitSheetName } from "@tickwork/documents";
+import { parseDocument } from "@tickwork/documents";
 import { readSheet } from "@tickwork/documents/sheets";
 import {
   findSettable,
-  rewriteCell,
+  rewriteSheets,
   rewriteValues,
   settingOf,
-  sheetBehind,
   type Values,
 } from "@tickwork/loop-state";
 import { usageError } from "../shell/errors.ts";
@@ -26,29 +25,15 @@ function rewritten(
   const { file, graph } = model;
   const text = readBytes(file).toString("utf8");
   const json = parseDocument(text, { file }).value;
-  const sheets = new Map<string, Uint8Array>();
-  const own: [string, number][] = [];
-  for (const [id, value] of Object.entries(values)) {
-    const name = sheetBehind(graph, json, id);
-    if (name === undefined) {
-      own.push([id, value]);
-      continue;
-    }
-    const reference = besideFile(file, name);
-    const path = splitSheetName(reference).file;
-    const bytes = sheets.get(path) ?? readBytes(path);
-    sheets.set(
-      path,
-      rewriteCell(graph, id, value, {
-        bytes,
-        decimalMark,
-        read: (each) => readSheet(reference, each),
-      }),
-    );
-  }
+  const { sheets, own } = rewriteSheets(graph, json, values, {
+    locate: (name) => besideFile(file, name),
+    bytesOf: readBytes,
+    readSheet,
+    decimalMark,
+  });
   const files = new Map<string, string | Uint8Array>(sheets);
-  return own.length > 0
-    ? files.set(file, rewriteValues(text, Object.fromEntries(own), model.load))
+  return Object.keys(own).length > 0
+    ? files.set(file, rewriteValues(text, own, model.load))
     : files;
 }
 

@@ -1,20 +1,59 @@
-// Puts a value into the CSV file behind a table, and leaves every other byte as it was.
-import { type DecimalMark, ProblemError, type Sheet, tableOf } from "@tickwork/documents";
+// Puts values into the CSV files behind tables, and leaves every other byte as it was.
+import {
+  type DecimalMark,
+  ProblemError,
+  type Sheet,
+  splitSheetName,
+  tableOf,
+} from "@tickwork/documents";
 import { findCell } from "../graph/cells.ts";
 import { asObject } from "../graph/json.ts";
 import type { Graph } from "../graph/load.ts";
+import type { Values } from "../graph/values.ts";
 import { keyOf, nameOfHeading, rowsOfSheet } from "../rules/tables.ts";
 import { refusal, spelled } from "./rewrite.ts";
 
+export interface SheetFiles {
+  /** Where a sheet that the model names is found. Default: under that name. */
+  locate?(name: string): string;
+  bytesOf(file: string): Uint8Array;
+  readSheet(reference: string, bytes: Uint8Array): Sheet;
+  readonly decimalMark?: DecimalMark;
+}
+
+/** The new bytes of each file that holds one of the values, and the values that the model itself holds. */
+export function rewriteSheets(
+  graph: Graph,
+  json: unknown,
+  values: Values,
+  { locate = (name) => name, bytesOf, readSheet, decimalMark }: SheetFiles,
+): { sheets: Map<string, Uint8Array>; own: Values } {
+  const sheets = new Map<string, Uint8Array>();
+  const own: [string, number][] = [];
+  for (const [id, value] of Object.entries(values)) {
+    const name = sheetBehind(graph, json, id);
+    if (name === undefined) {
+      own.push([id, value]);
+      continue;
+    }
+    const reference = locate(name);
+    const { file } = splitSheetName(reference);
+    const bytes = sheets.get(file) ?? bytesOf(file);
+    const read = (each: Uint8Array): Sheet => readSheet(reference, each);
+    sheets.set(file, rewriteCell(graph, id, value, { bytes, read, decimalMark }));
+  }
+  return { sheets, own: Object.fromEntries(own) };
+}
+
 /** The sheet that holds this id's value, as the parsed model names it. Undefined if the model itself does. */
-export function sheetBehind(graph: Graph, json: unknown, id: string): string | undefined {
+function sheetBehind(graph: Graph, json: unknown, id: string): string | undefined {
   const { plan } = graph;
   const cell = plan.nodes.has(id) ? undefined : findCell(plan, id);
   const given = cell && asObject(asObject(json).tables)[cell.table.id];
   return typeof given === "string" ? given : undefined;
 }
 
-export interface SheetFile {
+interface SheetFile {
   readonly bytes: Uint8Array;
   read(bytes: Uint8Array): Sheet;
   readonly decimalMark?: DecimalMark;
@@ -23,7 +62,7 @@ export interface SheetFile {
 const [QUOTE, RETURN, NEWLINE] = [34, 13, 10];
 
 /** The file's bytes with one cell changed. Throws unless they then read as exactly that. */
-export function rewriteCell(graph: Graph, id: string, value: number, file: SheetFile): Uint8Array {
+function rewriteCell(graph: Graph, id: string, value: number, file: SheetFile): Uint8Array {
   const { plan } = graph;
   const { bytes, read, decimalMark } = file;
   const sheet = read(bytes);

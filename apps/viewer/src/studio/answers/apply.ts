@@ -1,8 +1,8 @@
 // Puts a search's answer into the model and its CSV tables, as `loop solve --write` does.
 // A value that the chosen profile sets for itself goes into that profile.
-import { parseDocument, splitSheetName } from "@tickwork/documents";
+import { parseDocument } from "@tickwork/documents";
 import { readSheet } from "@tickwork/documents/sheets";
-import { rewriteCell, rewriteValues, sheetBehind, type Values } from "@tickwork/loop-state";
+import { rewriteSheets, rewriteValues, type Values } from "@tickwork/loop-state";
 import { asObject, spelled } from "@tickwork/loop-state/editing";
 import type { Subject } from "../../economy/questions.ts";
 import { refuse, setIn } from "../edit/yaml-text.ts";
@@ -26,24 +26,12 @@ export function withAnswer(
           `The profile ${name} has its own ${id}, so changing the model's would not give this answer. Change the profile.`,
         );
   const load = (each: unknown) => loadWith(each, { named, decimalMark });
-  const graph = load(json);
-  const sheets = new Map<string, Uint8Array>();
-  const own = shared.filter(([id, value]) => {
-    const reference = sheetBehind(graph, json, id);
-    if (reference === undefined) return true;
-    const { file } = splitSheetName(reference);
-    const bytes = sheets.get(file) ?? bytesOf(named, file);
-    sheets.set(
-      file,
-      rewriteCell(graph, id, value, {
-        bytes,
-        decimalMark,
-        read: (each) => readSheet(reference, each),
-      }),
-    );
-    return false;
+  const { sheets, own } = rewriteSheets(load(json), json, Object.fromEntries(shared), {
+    bytesOf: (file) => bytesOf(named, file),
+    readSheet,
+    decimalMark,
   });
-  let edited = own.length > 0 ? rewriteValues(text, Object.fromEntries(own), load) : text;
+  let edited = Object.keys(own).length > 0 ? rewriteValues(text, own, load) : text;
   for (const [id, value] of Object.entries(values))
     if (profile && Object.hasOwn(written, id)) {
       const isPercent = String(written[id]).endsWith("%");
